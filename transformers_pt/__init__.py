@@ -1,0 +1,1 @@
+"""Frame-oriented summaries of online debates, as PyTerrier pipelines."""

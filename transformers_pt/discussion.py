@@ -1,0 +1,40 @@
+"""A thread as plain data: what every reader yields and every pipeline starts from."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """One comment as its author wrote it: entities decoded, quotations as lines that start with `>`."""
+
+    id: str
+    text: str
+    #: The comment that this one answers; None for a reply to the post, or in a source with no tree.
+    #: It may name a comment that the source left out.
+    parent: str | None = None
+    author: str | None = None
+    votes: int | None = None
+    url: str | None = None
+    #: Toward the parent, where the source states it (Kialo).
+    stance: Literal["pro", "con"] | None = None
+    #: Why the source itself marks this as no contribution, such as "removed" or "rejected".
+    withdrawn: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Discussion:
+    """A post and its comments, before cleaning. Readers give unique ids and a tree with no cycle."""
+
+    id: str
+    title: str = ""
+    post: str = ""
+    comments: tuple[Comment, ...] = field(default=(), repr=False)
+    author: str | None = None
+    url: str | None = None
+    #: The subreddit or site, in lower case, where known.
+    community: str | None = None
+    #: Comments that the source says exist but does not hold.
+    left_out: int = 0
+    #: Records that the reader counted as comments but could not keep, by reason.
+    skipped: dict[str, int] = field(default_factory=dict)
