@@ -1,0 +1,143 @@
+"""Discussions under construction: joins posts to comments across files, and repairs ids and trees."""
+
+import logging
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+
+from transformers_pt.discussion import Comment, Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.readers import limits
+from transformers_pt.readers.cleaning import gone
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Draft:
+    id: str
+    title: str = ""
+    post: str = ""
+    author: str | None = None
+    url: str | None = None
+    community: str | None = None
+    comments: list[Comment] = field(default_factory=list)
+    #: How many comments the source says the whole thread has.
+    stated: int = 0
+    #: Ids of comments that the source names but may not hold.
+    collapsed: set[str] = field(default_factory=set)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def finish(self) -> Discussion:
+        comments = self._unique()
+        duplicates = Counter(duplicate=len(self.comments) - len(comments))
+        self._repair_parents(comments)
+        absent = self.stated - len(comments) - self.skipped.total()
+        return Discussion(
+            id=self.id,
+            title=self.title,
+            post="" if gone(self.post) else self.post,
+            comments=tuple(comments.values()),
+            author=self.author,
+            url=self.url,
+            community=self.community,
+            left_out=max(absent, len(self.collapsed - comments.keys())),
+            skipped=dict(self.skipped + duplicates),
+        )
+
+    def _unique(self) -> dict[str, Comment]:
+        """One comment an id. A repeat is dropped; another text under the same id gets a new id."""
+        unique: dict[str, Comment] = {}
+        names = _Names({comment.id for comment in self.comments})
+        seen: set[tuple[str, str]] = set()
+        renamed = []
+        for comment in self.comments:
+            first = unique.get(comment.id)
+            if first is None or gone(first.text):  # a later crawl may hold what an earlier one lost
+                unique[comment.id] = comment
+            elif (comment.id, comment.text) not in seen and not gone(comment.text):
+                renamed.append(names.after(comment.id))
+                unique[renamed[-1]] = replace(comment, id=renamed[-1])
+            seen.add((comment.id, comment.text))
+        if renamed:
+            message = "%s: %d comments share an id with a different one and got new ids, such as %s."
+            logger.warning(message, self.id, len(renamed), renamed[0])
+        return unique
+
+    def _repair_parents(self, comments: dict[str, Comment]) -> None:
+        """Make replies to the post top-level, and cut each cycle at the comment where it was entered."""
+        visited_from: dict[str, str] = {}
+        cycles = 0
+        for start, comment in comments.items():
+            if comment.parent == self.id and self.id not in comments:
+                comments[start] = replace(comment, parent=None)
+            at: str | None = start
+            while at is not None and at in comments and at not in visited_from:
+                visited_from[at] = start
+                at = comments[at].parent
+                if at is not None and visited_from.get(at) == start:
+                    comments[at] = replace(comments[at], parent=None)
+                    cycles += 1
+        if cycles:
+            logger.warning(
+                "%s: %d comments were their own ancestors and now answer the post.", self.id, cycles
+            )
+
+
+class _Names:
+    """Hands out `name~2`, `name~3` and so on, avoiding those taken."""
+
+    def __init__(self, taken: Container[str]) -> None:
+        self._taken = taken
+        self._repeats: Counter[str] = Counter()
+
+    def after(self, name: str) -> str:
+        while True:
+            self._repeats[name] += 1
+            if (candidate := f"{name}~{self._repeats[name] + 1}") not in self._taken:
+                return candidate
+
+
+class Drafts:
+    """Every discussion met in one call to `read`, in order of first mention."""
+
+    def __init__(self) -> None:
+        self._entries: list[Draft | Discussion] = []
+        self._by_id: dict[str, Draft] = {}
+        self._comments = 0
+
+    def of(self, discussion_id: str) -> Draft:
+        """The discussion that a source names by id. Other files may add to it."""
+        if discussion_id not in self._by_id:
+            self._by_id[discussion_id] = self.new(discussion_id)
+        return self._by_id[discussion_id]
+
+    def new(self, name: str) -> Draft:
+        """A discussion with no id of its own, which is never joined to another of that name."""
+        draft = Draft(name)
+        self._entries.append(draft)
+        return draft
+
+    def include(self, discussion: Discussion) -> None:
+        self._entries.append(discussion)
+
+    def add(self, draft: Draft, comment: Comment, where: str) -> None:
+        self._comments += 1
+        if self._comments > limits.MAX_COMMENTS:
+            raise FramesError(
+                f"{where}: past the limit of {limits.MAX_COMMENTS:,} comments. Split the input."
+            )
+        if len(comment.text) > limits.MAX_CHARACTERS:
+            limit = f"{limits.MAX_CHARACTERS:,} characters"
+            raise FramesError(f"{where}: a comment is past the limit of {limit}. Shorten or remove it.")
+        draft.comments.append(comment)
+
+    def finish(self) -> list[Discussion]:
+        names = _Names({entry.id for entry in self._entries})
+        finished: dict[str, Discussion] = {}
+        for entry in self._entries:
+            discussion = entry.finish() if isinstance(entry, Draft) else entry
+            if discussion.id in finished:
+                discussion = replace(discussion, id=names.after(discussion.id))
+            finished[discussion.id] = discussion
+        return list(finished.values())
