@@ -57,7 +57,7 @@ _MARK = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|(?P<arithmetic>(?<=\d)[*^](?=\d)|(?<=\s)\*(?=\s))"
     r"|(?P<inside_word>(?<=[^\W_])_++(?=[^\W_]))"
-    r"|[*^`_\u200b\ufeff]|~~|>!|!<"
+    r"|[*^`_\u200b\ufeff]|~~|>!|!<|\s\[\d{1,3}\]"
 )
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 

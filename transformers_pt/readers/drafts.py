@@ -124,9 +124,7 @@ class Drafts:
     def add(self, draft: Draft, comment: Comment, where: str) -> None:
         self._comments += 1
         if self._comments > limits.MAX_COMMENTS:
-            raise FramesError(
-                f"{where}: past the limit of {limits.MAX_COMMENTS:,} comments. Split the input."
-            )
+            raise limits.too_many(where)
         if len(comment.text) > limits.MAX_CHARACTERS:
             limit = f"{limits.MAX_CHARACTERS:,} characters"
             raise FramesError(f"{where}: a comment is past the limit of {limit}. Shorten or remove it.")

@@ -4,10 +4,10 @@ import json
 import json.scanner
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from transformers_pt.errors import FramesError
+from transformers_pt.errors import FramesError, UnavailableError
 
 _SPACE = re.compile(r"[\s\ufeff]*")  # files joined by `cat` keep their byte order marks
 _START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[{\]]|$))')
@@ -37,6 +37,19 @@ def json_values(text: str, name: str) -> Iterator[tuple[Any, str]]:
         except (RecursionError, ValueError) as error:
             raise FramesError(f"{where}: the JSON is nested too deep or holds too long a number.") from error
         yield value, where
+
+
+def fetch_json(url: str, *, params: Mapping[str, str | int] | None = None, what: str) -> Any:
+    """A service's answer. `requests` cannot parse a deep thread itself."""
+    from transformers_pt import web
+
+    text = web.get(url, params=params, what=what).content.decode(errors="replace")
+    try:
+        return _decode(text, _skip_space(text, 0))[0]
+    except (RecursionError, ValueError) as error:
+        raise UnavailableError(
+            f"Cannot fetch {what}: {url} did not answer with JSON. Try again later."
+        ) from error
 
 
 def _skip_space(text: str, at: int) -> int:

@@ -1,8 +1,19 @@
 """How much input is accepted. Each limit is far above any real thread."""
 
+from transformers_pt.errors import FramesError
+
 #: Of one file, after decompression.
 MAX_BYTES = 512 * 2**20
 #: Of one call to `read`.
 MAX_COMMENTS = 1_000_000
 #: Of one comment.
 MAX_CHARACTERS = 1_000_000
+
+
+def too_large(name: str) -> FramesError:
+    limit = f"{MAX_BYTES / 2**20:g} MiB, uncompressed"
+    return FramesError(f"{name}: past the limit of {limit}. Take the threads that you want out of it first.")
+
+
+def too_many(where: str) -> FramesError:
+    return FramesError(f"{where}: past the limit of {MAX_COMMENTS:,} comments. Split the input.")

@@ -45,12 +45,12 @@ class Source:
         """All the bytes of the file, or of standard input, decompressed."""
         with opened(self.path) if self.path else _standard_input() as stream:
             if self.path and self.path.stat().st_size > limits.MAX_BYTES:
-                raise self._too_large()
+                raise limits.too_large(self.name)
             content = io.BytesIO()
             for chunk in chunks(stream, self.name):
                 content.write(chunk)
                 if content.tell() > limits.MAX_BYTES:
-                    raise self._too_large()
+                    raise limits.too_large(self.name)
         return content.getvalue()
 
     def decode(self, content: bytes) -> str:
@@ -58,7 +58,7 @@ class Source:
 
         match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
         text = "\0" if match is None else str(match).lstrip("\ufeff")
-        if "\0" in text:
+        if 500 * text.count("\0") > len(text):  # real comments hold a stray one now and then
             raise UnrecognisedError(
                 f"{self.name}, byte {max(content.find(0), 0)}: binary data, or text in an unusual encoding. "
                 "Save the discussion as UTF-8 JSON or CSV, or as xlsx."
@@ -66,12 +66,6 @@ class Source:
         if not text or text.isspace():
             raise UnrecognisedError(f"{self.name}, line 1: the input is empty.")
         return text
-
-    def _too_large(self) -> FramesError:
-        return FramesError(
-            f"{self.name}: past the limit of {limits.MAX_BYTES / 2**20:g} MiB, uncompressed. "
-            "Take the threads that you want out of it first."
-        )
 
 
 def files_in(folder: Path) -> list[Path]:
