@@ -6,17 +6,18 @@ import re
 from typing import Any
 
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
-_UNPRINTABLE = re.compile("[\x00\ud800-\udfff]")  # JSON can hold half an emoji, which UTF-8 cannot
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold half an emoji, which UTF-8 cannot
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[,.'’\s]\d{3})+(?:[.,]00?)?")
-_DECIMAL = re.compile(r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e\+?\d)?) ?(k?)(?: (?:points?|likes?|(?:up)?votes?))?")
+_DECIMAL = re.compile(r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e\+?0?\d)?) ?(k?)(?: (?:points?|likes?|(?:up)?votes?))?")
 
 
 def text(value: Any) -> str:
     """Text with Unix line ends that can be written as UTF-8. Anything but text or a number is empty."""
     if not isinstance(value, str | int | float):
         return ""
-    return _UNPRINTABLE.sub("\ufffd", str(value)).replace("\r\n", "\n").replace("\r", "\n").strip()
+    whole = _SURROGATE.sub("\ufffd", str(value)).replace("\0", "")
+    return whole.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def unescaped(value: Any) -> str:
@@ -43,8 +44,10 @@ def author(value: Any) -> str | None:
 def count(value: Any) -> int | None:
     """A number of votes or comments. These are whole, so 1,234 and 1.234 both mean 1234."""
     written = text(value).lower().replace("−", "-").lstrip("'")
-    if written.startswith("(") and written.endswith(")"):  # a spreadsheet's way with negative numbers
+    if written.startswith("(") and written.endswith(")"):  # spreadsheets' ways with negative numbers
         written = f"-{written[1:-1]}"
+    elif written.endswith("-"):
+        written = f"-{written[:-1]}"
     if len(written) < 24 and _GROUPED.fullmatch(written):
         return int(re.sub(r"[.,]00?$|[^-\d]", "", written))
     if number := _DECIMAL.fullmatch(written):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from transformers_pt.errors import FramesError
-from transformers_pt.readers import convokit, grids, hacker_news, kialo, polis, reddit, table
+from transformers_pt.readers import convokit, grids, hacker_news, kialo, limits, polis, reddit, table
 from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.json_values import is_json, json_values
 from transformers_pt.readers.sources import Source, UnrecognisedError
@@ -26,6 +26,10 @@ def read_source(source: Source, columns: Mapping[str, str], drafts: Drafts) -> N
         _read_json(text, source, columns, drafts)
     elif kialo.recognises(text):
         kialo.read(text, source, drafts)
+    elif text.startswith(("```", "//")) and is_json(text.partition("\n")[2]):
+        raise FramesError(
+            f"{source.name}, line 1: a code fence or a comment stands around the JSON. Remove it."
+        )
     elif text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
         raise UnrecognisedError(
             f"{source.name}, line 1: a web page or XML, which is not read. Give the thread's link instead."
@@ -57,6 +61,8 @@ def _read_workbook(content: bytes, source: Source, columns: Mapping[str, str], d
 
 def _read_json(text: str, source: Source, columns: Mapping[str, str], drafts: Drafts) -> None:
     """The first record of a known shape settles the format. Records of no known shape are a table."""
+    if text.count("}\n{") > limits.MAX_COMMENTS:  # at once, without parsing a million records first
+        raise limits.too_many(source.name)
     reader = None
     waiting: list[tuple[Record, str]] = []
     for record, where in _records(text, source.name):

@@ -47,10 +47,11 @@ def from_text(text: str, name: str, columns: Mapping[str, str]) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
     separator = max(_SEPARATORS, key=lambda each: _fit(text[: 2**16], each, columns))
     unit = f"{name}, line"
-    if not _fit(text[: 2**16], separator, columns)[0]:
+    top = _under_header(islice(delimited(text, separator), 500), columns)
+    if top and not known_names(top[0][1], columns) and not set(top[0][1]) & set(columns.values()):
         # Probably no table, so its quotes and ragged lines are not worth a message of their own.
-        rows = _under_header(islice(delimited(text, separator), 500), columns)
-        return _grid(unit, ((number, cells[: len(rows[0][1])]) for number, cells in rows))
+        # These few rows only serve the message that lists the columns.
+        return _grid(unit, ((number, cells[: len(top[0][1])]) for number, cells in top))
     try:
         rows = _under_header(delimited(text, separator, strict_in=name), columns)
     except _QuoteError:
@@ -59,7 +60,7 @@ def from_text(text: str, name: str, columns: Mapping[str, str]) -> Grid:
         quoted = any(cell.startswith('"') for cell in rows[0][1])
         if separator in ",;" or quoted or len({len(cells) for _, cells in rows}) > 1:
             raise
-    width = len(rows[0][1])
+    width = len(rows[0][1]) if rows else 1
     if width == 1:
         rows = [(number, [separator.join(cells) if any(cells[1:]) else cells[0]]) for number, cells in rows]
     elif len(rows[-1][1]) < width and text[-1] not in "\r\n" and all(len(r) >= width for _, r in rows[:-1]):
@@ -99,7 +100,7 @@ def delimited(
 
 def _fit(start: str, separator: str, columns: Mapping[str, str]) -> tuple[int, int]:
     """How well a separator splits the header: into known names or, failing that, into short cells."""
-    rows = _under_header(islice(delimited(start, separator), 4 * _ROWS_ABOVE_HEADER), columns)
+    rows = _under_header(delimited(start, separator), columns)
     if not rows:
         return 0, 0
     header = rows[0][1]

@@ -3,7 +3,9 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,9 +19,12 @@ import zstandard
 from transformers_pt.errors import FramesError
 from transformers_pt.readers import limits
 
+logger = logging.getLogger(__name__)
+
 _CHUNK = 2**20
-# An open choice among all code pages misreads English text that has only a few accents.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Tried in order, after any byte order mark. Statistical guessing misreads short, valid UTF-8.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 class UnrecognisedError(FramesError):
@@ -54,17 +59,21 @@ class Source:
         return content.getvalue()
 
     def decode(self, content: bytes) -> str:
-        from charset_normalizer import from_bytes
+        from bs4 import UnicodeDammit
 
-        match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-        text = "\0" if match is None else str(match).lstrip("\ufeff")
-        if 500 * text.count("\0") > len(text):  # real comments hold a stray one now and then
+        decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
+        text = (decoded.unicode_markup or "").lstrip("\ufeff") if content else ""
+        controls = [found.start() for found in _CONTROL.finditer(text, 0, 4096)]
+        if 25 * len(controls) > min(len(text), 4096):  # real comments hold a stray one now and then
             raise UnrecognisedError(
-                f"{self.name}, byte {max(content.find(0), 0)}: binary data, or text in an unusual encoding. "
+                f"{self.name}, byte {controls[0]}: binary data, or text in an unusual encoding. "
                 "Save the discussion as UTF-8 JSON or CSV, or as xlsx."
             )
         if not text or text.isspace():
             raise UnrecognisedError(f"{self.name}, line 1: the input is empty.")
+        if decoded.original_encoding in _ENCODINGS[1:]:
+            message = "%s is not UTF-8 and is read as %s. If its letters look wrong, save it as UTF-8."
+            logger.warning(message, self.name, decoded.original_encoding)
         return text
 
 

@@ -58,6 +58,13 @@ def read(grid: Grid, source: Source, columns: Mapping[str, str], drafts: Drafts)
     table = _Table(grid, columns)
     if not grid.rows:
         raise UnrecognisedError(f"{grid.place()}: the table has a header but no rows.")
+    if not any(table.column("text")):
+        if "post" not in table.roles:
+            name = grid.header[table.roles["text"]]
+            raise UnrecognisedError(
+                f"{grid.place()}: column {name!r} is empty. Name another with --text-column."
+            )
+        table.roles.pop("text", None)
     _warn_of_bad_votes(table)
     groups = _groups(table, by_title="title" in columns)
     for number, (thread, rows) in enumerate(groups, 1):
@@ -88,9 +95,9 @@ def _groups(table: _Table, *, by_title: bool) -> list[tuple[str | None, list[int
         logger.warning(message, table.grid.place())
         del table.roles["title"]
         return [(None, list(everything))]
-    label_of = {each: label for each, label in zip(table.ids, labels, strict=True) if each and label}
+    label_of = {each: its for each, its in zip(table.ids, labels, strict=True) if each and its}
     groups: dict[str | None, list[int]] = {}
-    label = titles[0] if titles else None
+    label: str | None = titles[0] if titles else None
     threads = set(titles) if by_id else set()
     for index in everything:
         own_id = table.ids[index]
@@ -118,11 +125,12 @@ def _post_row(table: _Table, thread: str | None, rows: list[int]) -> int | None:
     ]
     if len(marked) == 1:
         return marked[0]
-    if len(roots) == 1 and table.cell(roots[0], "title") and not table.cell(roots[0], "post"):
-        root_id = table.ids[roots[0]]
-        if root_id and any(table.parents[index] == root_id for index in rows):
-            return roots[0]
-    return None
+    answered = {table.parents[index] for index in rows} - {None}
+    # A row of totals or notes has no parent either.
+    roots = [index for index in roots if table.cell(index, "text") or table.ids[index] in answered]
+    if len(roots) != 1 or table.ids[roots[0]] not in answered:
+        return None
+    return roots[0] if table.cell(roots[0], "title") and not table.cell(roots[0], "post") else None
 
 
 def _describe(draft: Draft, table: _Table, rows: list[int], post: int | None) -> None:
