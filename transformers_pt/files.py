@@ -30,6 +30,15 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+def check_writable(path: Path) -> None:
+    """Fail now, and not after the long work whose result goes to `path`."""
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if path.is_dir():
+        raise FramesError(f"{path}: cannot be written: it is a folder. Name a file.")
+    if not path.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise FramesError(f"{path}: cannot be written: {folder} is not a folder that you may write to.")
+
+
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 atomically. A device or pipe, which cannot be replaced, is written in place."""
     if path.is_char_device() or path.is_fifo():

@@ -1,0 +1,70 @@
+"""Whether a sentence argues about a topic (Syed et al., Appendix A), and our small stand-in."""
+
+import logging
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from scipy.special import expit
+
+from transformers_pt import locations
+from transformers_pt.errors import UnavailableError
+from transformers_pt.models import weights
+from transformers_pt.models.encoders import encoder
+from transformers_pt.models.pair_classifier import Pair, PairClassifier
+
+PAPER = "pheinisch/roberta-base-150T-argumentative-sentence-detector"
+STAND_IN = "stand-in"
+KIND = "argumentativeness"
+SHIPPED = locations.WEIGHTS / "argumentativeness.safetensors"
+
+logger = logging.getLogger(__name__)
+
+
+class Detector(Protocol):
+    description: str
+
+    def probabilities(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """A row for each (topic, sentence), a column a label; label 1 is "argumentative"."""
+
+
+class Linear:
+    """Logistic regression over sentence vectors."""
+
+    def __init__(self, path: Path) -> None:
+        self.weights = weights.load(path, KIND)
+        card = self.weights.card
+        name = STAND_IN if path == SHIPPED else path
+        self.description = f"{name}: logistic regression over {card['encoder']}, fitted on {card['data']}"
+
+    def probabilities(self, pairs: Sequence[Pair]) -> np.ndarray:
+        features = pair_features(pairs, self.weights.card["encoder"])
+        yes = expit(features @ self.weights.arrays["coefficients"] + self.weights.arrays["intercept"])
+        return np.column_stack([1 - yes, yes])
+
+
+def pair_features(pairs: Sequence[Pair], model: str) -> np.ndarray:
+    """The sentence's vector and its cosine to the topic. The topic's own vector would not carry over."""
+    topics, sentences = (encoder(model).encode(side) for side in zip(*pairs, strict=True))
+    cosine = (topics * sentences).sum(axis=1)
+    return np.column_stack([sentences, cosine, cosine**2])
+
+
+@cache
+def detector(name: str | None) -> Detector:
+    """The detector of that name. None asks for the paper's, and settles for the stand-in."""
+    if name == STAND_IN:
+        return Linear(SHIPPED)
+    if name and name.endswith(".safetensors"):
+        return Linear(Path(name))
+    model = PairClassifier(name or PAPER)
+    try:
+        model.checkpoint.identity  # noqa: B018 (finds the model, or fails)
+    except UnavailableError:
+        if name:
+            raise
+        logger.warning("%s cannot be downloaded: argumentativeness comes from the bundled stand-in.", PAPER)
+        return Linear(SHIPPED)
+    return model
