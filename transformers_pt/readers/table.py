@@ -71,8 +71,8 @@ def read(grid: Grid, source: Source, columns: Mapping[str, str], drafts: Drafts)
         post = _post_row(table, thread, rows)
         post_id = None if post is None else table.ids[post]
         # A post numbered 1 in one file has nothing to do with a post numbered 1 in another.
-        if name := thread or (post_id if "text" not in table.roles else None):
-            draft = drafts.of(name)
+        if known_id := thread or (post_id if "text" not in table.roles else None):
+            draft = drafts.of(known_id)
         else:
             draft = drafts.new(post_id or (source.stem if len(groups) == 1 else f"{source.stem}-{number}"))
         _describe(draft, table, rows, post)
