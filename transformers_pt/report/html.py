@@ -1,0 +1,65 @@
+"""One self-contained page, whose security policy admits its own style and script and nothing else."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+import jinja2
+from markupsafe import Markup
+
+from transformers_pt.report import excerpts, prose, safety, wording
+from transformers_pt.summary import Summary
+
+_STYLES = ("page.css", "overview.css", "comment.css", "print.css")
+
+
+def render(summaries: Sequence[Summary], *, embedded: bool = False) -> str:
+    page = _templates().get_template("page.html")
+    style, script = "\n".join(map(_asset, _STYLES)), _asset("page.js")
+    base = "about:" if embedded else "'none'"
+    policy = (
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
+        f"form-action 'none'; base-uri {base}"
+    )
+    assets = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+    return safety.printable(page.render(summaries=summaries, embedded=embedded, **assets)) + "\n"
+
+
+def embed(summaries: Sequence[Summary]) -> str:
+    """The page in a frame of its own, which keeps its styles, ids and script from a notebook's."""
+    return (
+        '<iframe title="Summary by frame" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox"'
+        ' style="box-sizing:border-box;width:100%;height:720px;border:1px solid #8884;resize:vertical"'
+        f' srcdoc="{escape(render(summaries, embedded=True))}"></iframe>'
+    )
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("transformers_pt.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(wording=wording, excerpts=excerpts, parse=prose.parse)
+    environment.filters.update(web_address=safety.web_address, stretches=_stretches)
+    return environment
+
+
+def _stretches(items: Sequence[object], attribute: str) -> list[tuple[object, list[object]]]:
+    """Neighbours that agree on an attribute. Jinja's own `groupby` would sort them first."""
+    return [(value, list(group)) for value, group in groupby(items, lambda item: getattr(item, attribute))]
+
+
+def _asset(name: str) -> str:
+    return (files("transformers_pt.report") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,89 @@
+"""Markdown. What users wrote is escaped, and the only bold type in a comment is its highlight."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from transformers_pt.report import prose, wording
+from transformers_pt.report.safety import one_line, web_address
+from transformers_pt.summary import Argument, Summary
+
+_SPECIAL = re.compile(r"[\\`*_\[\]#|~${}]")
+_BLOCK_START = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
+# Entities, since not every dialect lets a backslash escape these.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def render(summaries: Sequence[Summary]) -> str:
+    blocks = [block for summary in summaries for block in _summary(summary) if block]
+    return "\n\n".join(blocks or [wording.NO_DISCUSSIONS]) + "\n"
+
+
+def _summary(summary: Summary) -> Iterator[str]:
+    discussion = summary.discussion
+    yield f"# {_text(wording.title(discussion))}"
+    yield _credit(discussion.author or "", discussion.url)
+    yield _quotation(prose.parse(discussion.post))
+    yield _text(wording.coverage(summary))
+    yield from (f"**Warning:** {_text(warning)}" for warning in summary.warnings)
+    rows = [f"| {_text(s.frame.label)} | {wording.extent(s, summary)} |" for s in summary.sections]
+    if rows:
+        yield "\n".join(["| Frame | Discussed in |", "| --- | --- |", *rows])
+    yield wording.ESTIMATES if rows else wording.NO_FRAMES
+    if summary.absent:
+        yield _text(wording.absent(summary))
+    for section in summary.sections:
+        yield f"## {_text(section.frame.label)}"
+        yield _text(section.frame.description)
+        for rank, argument in enumerate(section.arguments, 1):
+            yield from _argument(argument, rank)
+    yield "---"
+    yield _text(wording.provenance(summary))
+
+
+def _argument(argument: Argument, rank: int) -> Iterator[str]:
+    comment = argument.comment
+    yield f"{rank}\\. {_credit(wording.byline(comment), comment.url)}".rstrip()
+    yield _quotation(prose.parse(comment.text, argument.highlight))
+
+
+def _credit(byline: str, url: str | None) -> str:
+    address = web_address(url)
+    return " · ".join(filter(None, [_text(byline), address and f"[source]({address})"]))
+
+
+def _quotation(lines: Sequence[prose.Line]) -> str:
+    return "\n>\n".join(("> > " if line.quoted else "> ") + _line(line) for line in lines)
+
+
+def _line(line: prose.Line) -> str:
+    parts = [f"{line.bullet} "] if line.bullet else []
+    for marked, runs in groupby(line.runs, lambda run: run.marked):
+        text = "".join(map(_run, runs))
+        parts.append(_between("**", text) if marked else text)
+    return _no_block("".join(parts).strip())
+
+
+def _run(run: prose.Run) -> str:
+    text = _escape(run.text)
+    if "s" in run.styles:  # struck-out words say the opposite of plain ones
+        text = _between("~~", text)
+    return f"{text} ({_escape(run.url)})" if run.url and run.url != run.text else text
+
+
+def _between(mark: str, text: str) -> str:
+    """Emphasis takes no space just inside its marks."""
+    core = text.strip()
+    return text.replace(core, f"{mark}{core}{mark}", 1) if core else text
+
+
+def _text(text: str) -> str:
+    return _no_block(_escape(one_line(text)))
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text).translate(_ENTITIES)
+
+
+def _no_block(line: str) -> str:
+    return _BLOCK_START.sub(r"\g<0>\\", line)

@@ -1,0 +1,138 @@
+"""A comment's Markdown as lines of styled runs, with the highlight still on the same words.
+
+Formats draw these runs and escape each one, so none of them passes on markup that a stranger wrote.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from transformers_pt.report.safety import printable, web_address
+
+# These carry the highlight through the parser. `printable` removes them, so no comment can forge one.
+_START, _END = "\ufdd0", "\ufdd1"
+_EDGES = re.compile(f"([{_START}{_END}])")
+_OPENING_MARKUP = re.compile(r"(?:[\s>]|#+\s|[-+]\s|\d{1,9}[.)]\s|[*_~`])*+")
+_END_OF_QUOTATION = re.compile(r"^( *>.*\n)(?! *>)", re.MULTILINE)
+_NOT_MARKUP = re.compile(r"(?<=\d)\*(?=\d)|^>(?=!)", re.MULTILINE)  # a product, a spoiler
+_DEEPEST = 20
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Any other link stays as it was typed. Reddit writes its own as paths."""
+        return web_address(url) is not None or url.startswith("/")
+
+
+# The rules left out would hide text (references, images) or misread plain text (indented code).
+_PARSER = _Parser("zero", {"maxNesting": _DEEPEST}).enable(
+    [
+        *("blockquote", "fence", "heading", "hr", "list"),
+        *("autolink", "backticks", "emphasis", "entity", "escape", "link", "newline", "strikethrough"),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    marked: bool = False
+    #: Among "strong", "em", "s" and "code".
+    styles: tuple[str, ...] = ()
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph, a list item, or what lies between two line breaks."""
+
+    runs: tuple[Run, ...]
+    quoted: bool = False
+    bullet: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+def parse(text: str, highlight: tuple[int, int] | None = None) -> list[Line]:
+    """Where reading the markup would lose words or the highlight, the text comes as it was typed."""
+    source = _with_edges(text, highlight)
+    # Markdown runs a quotation on into the next line; the cleaner takes that line as the author's own.
+    tokens = _PARSER.parse(_NOT_MARKUP.sub(r"\\\g<0>", _END_OF_QUOTATION.sub("\\1\n", source)))
+    lines = list(_lines(tokens))
+    edges = _EDGES.findall("".join(line.text for line in lines))
+    too_deep = any(token.level >= _DEEPEST - 1 for token in tokens)
+    if too_deep or edges != _EDGES.findall(source) or any(t.type == "fence" and t.info for t in tokens):
+        lines = [Line((Run(line.strip()),), line.lstrip().startswith(">")) for line in source.split("\n")]
+    return [line for line in _marked(lines) if line.text.strip("\u200b \t\xa0")]
+
+
+def _with_edges(text: str, highlight: tuple[int, int] | None) -> str:
+    """Put the edges inside any markup at the ends of the sentence, where they do not change its meaning."""
+    if not highlight:
+        return printable(text)
+    start, end = highlight
+    sentence = printable(text[start:end])
+    opening = len(sentence) - len(_OPENING_MARKUP.sub("", sentence, count=1))
+    words = sentence[opening:].rstrip("*_~` \n")
+    if not words:
+        return printable(text)
+    before, after = sentence[:opening], sentence[opening + len(words) :]
+    return f"{printable(text[:start])}{before}{_START}{words}{_END}{after}{printable(text[end:])}"
+
+
+def _lines(tokens: Sequence[Token]) -> Iterator[Line]:
+    inside: Counter[str] = Counter()
+    bullet = ""
+    for token in tokens:
+        inside[token.type.rpartition("_")[0]] += token.nesting
+        if token.type == "list_item_open":
+            if bullet:
+                yield Line((Run(bullet),), inside["blockquote"] > 0)
+            bullet = token.info + token.markup if token.info else "•"
+        elif token.type == "list_item_close" and bullet:  # a bare "42." is an answer, not an empty list
+            yield Line((Run(bullet),), inside["blockquote"] > 0)
+            bullet = ""
+        elif token.type in ("inline", "fence"):
+            for runs in _runs(token, heading=inside["heading"] > 0):
+                yield Line(tuple(runs), inside["blockquote"] > 0, bullet)
+                bullet = ""
+
+
+def _runs(block: Token, *, heading: bool) -> list[list[Run]]:
+    if block.type == "fence":
+        return [[Run(line, styles=("code",))] for line in block.content.split("\n")]
+    lines: list[list[Run]] = [[]]
+    styles = ["strong"] if heading else []
+    url = None
+    for token in block.children or ():
+        if token.tag == "br":
+            lines.append([])
+        elif token.tag == "a":
+            url = web_address(str(token.attrs.get("href", "")))
+        elif token.nesting > 0:
+            styles.append(token.tag)
+        elif token.nesting < 0:
+            styles.pop()
+        else:
+            code = ["code"] if token.type == "code_inline" else []
+            lines[-1].append(Run(token.content, styles=tuple(dict.fromkeys(styles + code)), url=url))
+    return lines
+
+
+def _marked(lines: Sequence[Line]) -> Iterator[Line]:
+    marked = False
+    for line in lines:
+        runs = []
+        for run in line.runs:
+            for piece in _EDGES.split(run.text):
+                if piece in (_START, _END):
+                    marked = piece == _START
+                elif piece := printable(piece).replace("\n", " "):  # an entity may have spelt a control
+                    runs.append(replace(run, text=piece, marked=marked))
+        yield replace(line, runs=tuple(runs))

@@ -1,0 +1,69 @@
+"""What `summarize` returns. Each format's module loads on first use, so that importing is free."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import overload
+
+from transformers_pt import files
+from transformers_pt.errors import FramesError
+from transformers_pt.report.formats import FORMATS, format_of
+from transformers_pt.summary import Summary
+
+
+class Report(Sequence[Summary]):
+    """One summary a discussion. Print it, show it in a notebook, or `save` it."""
+
+    __slots__ = ("_summaries",)
+
+    def __init__(self, summaries: Iterable[Summary]) -> None:
+        self._summaries = tuple(summaries)
+
+    @overload
+    def __getitem__(self, index: int) -> Summary: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Report": ...
+    def __getitem__(self, index: int | slice) -> "Summary | Report":
+        return Report(self._summaries[index]) if isinstance(index, slice) else self._summaries[index]
+
+    def __len__(self) -> int:
+        return len(self._summaries)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Report) and self._summaries == other._summaries
+
+    def render(self, format: str = "text") -> str:
+        """The report as "text", "md", "html", "csv" or "jsonl". Text is fitted to standard output."""
+        if format != "text":
+            return self._render(format)
+        from transformers_pt.report import text
+
+        terminal = sys.stdout is not None and sys.stdout.isatty()
+        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return text.render(self, width=shutil.get_terminal_size().columns, colour=colour)
+
+    def save(self, path: str | Path, format: str | None = None) -> None:
+        """Write the whole file or leave it as it was. The format defaults to that of the suffix."""
+        format = format or format_of(path)
+        # Without a byte order mark, Excel reads CSV in the machine's legacy encoding.
+        mark = "\ufeff" if format == "csv" else ""
+        files.write_text(Path(path), mark + self._render(format))
+
+    def _render(self, format: str) -> str:
+        if format not in FORMATS:
+            raise FramesError(f"Unknown format {format!r}. The formats are: {', '.join(FORMATS)}.")
+        return import_module(f"{__package__}.{format}").render(self)
+
+    def __str__(self) -> str:
+        return self.render("text")
+
+    def __repr__(self) -> str:
+        return f"<Report of {len(self)} discussion{'' if len(self) == 1 else 's'}>"
+
+    def _repr_html_(self) -> str:
+        from transformers_pt.report import html
+
+        return html.embed(self)
