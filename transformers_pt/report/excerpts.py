@@ -30,7 +30,7 @@ def lead(lines: Sequence[Line], size: int = 260) -> str:
     runs = excerpt(lines, size).runs
     marked = [index for index, run in enumerate(runs) if run.marked]
     shown = _clip(runs[marked[0] : marked[-1] + 1], size) if marked else runs
-    return "".join(run.text for run in shown).strip()
+    return "".join(run.plain for run in shown).strip()
 
 
 def _joined(shown: Sequence[Line], lines: Sequence[Line]) -> list[Run]:
@@ -53,7 +53,7 @@ def _clip(runs: Sequence[Run], room: int, *, from_end: bool = False) -> list[Run
         if len(run.text) > room:
             part = run.text[::step][:room]
             words = part.rpartition(" ")[0] if " " in part or kept else part
-            kept += [replace(run, text=words[::step]), Run(" …"[::step])]
+            kept += [replace(run, text=words[::step]), Run("\xa0…"[::step])]
             break
         kept.append(run)
         room -= len(run.text)

@@ -47,7 +47,9 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, excerpts=excerpts, parse=prose.parse)
+    environment.globals.update(
+        wording=wording, excerpts=excerpts, parse=prose.parse, word_count=prose.word_count
+    )
     environment.filters.update(web_address=safety.web_address, stretches=_stretches)
     return environment
 

@@ -45,6 +45,11 @@ class Run:
     styles: tuple[str, ...] = ()
     url: str | None = None
 
+    @property
+    def plain(self) -> str:
+        """For where there are no styles: struck-out words must not read as if they were meant."""
+        return f"~~{self.text}~~" if "s" in self.styles else self.text
+
 
 @dataclass(frozen=True)
 class Line:
@@ -57,6 +62,10 @@ class Line:
     @property
     def text(self) -> str:
         return "".join(run.text for run in self.runs)
+
+
+def word_count(lines: Sequence[Line]) -> int:
+    return sum(len(line.text.split()) for line in lines)
 
 
 def parse(text: str, highlight: tuple[int, int] | None = None) -> list[Line]:

@@ -70,10 +70,12 @@ def _chart(summary: Summary, screen: _Screen) -> Iterator[str]:
 def _argument(argument: Argument, number: str, screen: _Screen) -> Iterator[str]:
     lines = prose.parse(argument.comment.text, argument.highlight)
     indent = " " * len(number)
-    for index, line in enumerate([excerpts.excerpt(lines)] if excerpts.is_long(lines) else lines):
+    cut = excerpts.is_long(lines)
+    for index, line in enumerate([excerpts.excerpt(lines)] if cut else lines):
         quote = "> " if line.quoted else ""
         yield from screen.wrap(_line(line, screen), (indent if index else number) + quote, indent + quote)
-    if byline := wording.byline(argument.comment):
+    note = f"excerpt from {wording.counted(prose.word_count(lines), 'word')}" if cut else ""
+    if byline := " · ".join(filter(None, [wording.byline(argument.comment), note])):
         yield from screen.say(f"- {byline}", _DIM, indent)
     if url := web_address(argument.comment.url):
         yield indent + screen.paint(url, _DIM)  # unwrapped, so that it can be clicked
@@ -82,7 +84,7 @@ def _argument(argument: Argument, number: str, screen: _Screen) -> Iterator[str]
 def _line(line: prose.Line, screen: _Screen) -> str:
     parts = [f"{line.bullet} "] if line.bullet else []
     for marked, runs in groupby(line.runs, lambda run: run.marked):
-        text = "".join(f"~~{run.text}~~" if "s" in run.styles else run.text for run in runs)
+        text = "".join(run.plain for run in runs)
         if marked:
             text = screen.paint(text, _HIGHLIGHT) if screen.colour else f"**{text}**"
         parts.append(text)

@@ -24,7 +24,7 @@ def share(section: Section, summary: Summary) -> float:
 
 def extent(section: Section, summary: Summary) -> str:
     part = share(section, summary)
-    percent = "under 1%" if part < 0.01 else f"{part:.0%}"
+    percent = "<1%" if part < 0.01 else f"{part:.0%}"
     return f"about {counted(section.comments, 'comment')} ({percent})"
 
 
