@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+
+import pandas as pd
+import pyterrier as pt
+
+from transformers_pt.readers.prepared import own_words
+from transformers_pt.stages.base import Stage
+
+
+@dataclass(eq=False, repr=False)
+class Clean(Stage):
+    """Drop deleted, removed and bot comments, and take quotations and markup out of `text`.
+
+    Syed et al. 2023, section 4.1. It uses the columns `author` and `withdrawn` where they exist.
+    """
+
+    def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
+        pt.validate.columns(inp, includes=["text"], context=self)
+        facts = inp.reindex(columns=["text", "author", "withdrawn"]).astype(object).fillna("")
+        texts = pd.Series([own_words(*row) for row in facts.to_numpy()], index=inp.index, dtype=object)
+        return inp.assign(text=texts)[texts.notna()].reset_index(drop=True)

@@ -1,0 +1,62 @@
+import logging
+from collections import Counter
+from collections.abc import Iterable
+
+import pandas as pd
+import pyterrier as pt
+
+from transformers_pt.columns import split_qid
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.readers.prepared import subject
+from transformers_pt.stages.base import Stage
+
+logger = logging.getLogger(__name__)
+
+_OF_TOPIC = ["query", "discussion", "frame"]
+_OF_COMMENT = ["docno", "text", "author", "votes", "url", "parent", "replies", "withdrawn"]
+
+
+class Comments(Stage):
+    """Each topic's discussion, a row a comment, as written and in thread order.
+
+    A qid is `<post id>||<frame id>`. Unless the topics bring their own `query`, it is the
+    discussion's title and, from the second line, its post. `replies` counts direct replies,
+    deleted ones too.
+    """
+
+    def __init__(self, discussions: Iterable[Discussion]) -> None:
+        self.discussions = {discussion.id: discussion for discussion in discussions}
+
+    def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
+        pt.validate.query_frame(inp, context=self)
+        parts = [split_qid(qid) for qid in inp["qid"]]
+        threads = {d: self._find(d, qid) for (d, _), qid in zip(parts, inp["qid"], strict=True)}
+        subjects = {d: subject(thread) for d, thread in threads.items()}
+        # Columns of objects share one copy of a text among all the topics that hold it.
+        topics = inp.reset_index(drop=True).drop(columns=_OF_COMMENT, errors="ignore")
+        own = pd.DataFrame([(subjects[d], d, frame) for d, frame in parts], columns=_OF_TOPIC, dtype=object)
+        topics = topics.assign(**{name: topics.get(name, own[name]).astype(object) for name in _OF_TOPIC})
+        rows = [row for thread in threads.values() for row in _rows(thread)]
+        comments = pd.DataFrame(rows, columns=["discussion", *_OF_COMMENT], dtype=object)
+        return topics.merge(comments.astype({"votes": float, "replies": int}), on="discussion")
+
+    def _find(self, discussion: str, qid: str) -> Discussion:
+        if discussion not in self.discussions:
+            raise FramesError(
+                f"Topic {qid} has no texts: no discussion with the id {discussion!r} was given."
+            )
+        return self.discussions[discussion]
+
+    def __repr__(self) -> str:
+        return f"Comments({list(self.discussions)!r})"
+
+
+def _rows(discussion: Discussion) -> list[tuple[object, ...]]:
+    if not discussion.comments:
+        logger.warning("Discussion %s has no comments, so its topics get no results.", discussion.id)
+    replies = Counter(comment.parent for comment in discussion.comments)
+    return [
+        (discussion.id, c.id, c.text, c.author, c.votes, c.url, c.parent, replies[c.id], c.withdrawn)
+        for c in discussion.comments
+    ]

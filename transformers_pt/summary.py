@@ -1,0 +1,56 @@
+"""A summary as plain data: what every output format is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from transformers_pt.discussion import Comment, Discussion
+from transformers_pt.frames import Frame
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A comment, verbatim, that earned a place in a frame."""
+
+    comment: Comment
+    #: The pipeline's score. It orders one frame's comments and means nothing across frames.
+    score: float
+    #: Offsets in `comment.text` of the sentence that fits the frame best.
+    highlight: tuple[int, int] | None
+    #: The comment that it answers, if it answers one that the source holds.
+    parent: Comment | None
+
+
+@dataclass(frozen=True)
+class Section:
+    """A frame that the thread discusses."""
+
+    frame: Frame
+    #: The estimated number of kept comments that discuss it. A comment can count for several frames.
+    comments: int
+    #: The top k, best first.
+    arguments: tuple[Argument, ...] = field(repr=False)
+    #: The next best, for a reader who raises k in the report.
+    more: tuple[Argument, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Summary:
+    discussion: Discussion = field(repr=False)
+    pipeline: str
+    k: int
+    #: The frames that hold most of the thread come first.
+    sections: tuple[Section, ...] = field(repr=False)
+    #: Frames that were asked for and that the thread does not discuss.
+    absent: tuple[Frame, ...] = field(repr=False)
+    #: Comments left after cleaning.
+    kept: int
+    #: The other comments in the input, by reason.
+    dropped: Mapping[str, int]
+    #: The models and variants that made it, by role.
+    models: Mapping[str, str] = field(repr=False)
+    #: What the reader should know, such as that the text is not English.
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def read(self) -> int:
+        return self.kept + sum(self.dropped.values())
