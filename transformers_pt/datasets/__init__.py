@@ -1,0 +1,1 @@
+"""Test collections and training data, and their registration with ir_datasets."""

@@ -1,0 +1,153 @@
+"""A test collection, and reading one from a folder."""
+
+import json
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from transformers_pt import files, readers
+from transformers_pt.columns import make_qid, split_qid
+from transformers_pt.datasets.tables import read_table, refuse
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.readers.cleaning import drop_reason
+
+logger = logging.getLogger(__name__)
+
+#: Each criterion's file under `qrels/`.
+QRELS_FILES = {
+    "frame": "frame_relevance.qrels",
+    "topic": "topic_relevance.qrels",
+    "importance": "importance.qrels",
+}
+CRITERIA = (*QRELS_FILES, "joint")
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """Topics, judgments, and the discussions, which are read or fetched on first use."""
+
+    name: str
+    labelled_by: str
+    #: Columns `qid`, `discussion` and `frame`.
+    topics: pd.DataFrame = field(repr=False)
+    #: By criterion; columns `qid`, `docno` and `label`. Where all three exist, so does "joint".
+    qrels: Mapping[str, pd.DataFrame] = field(repr=False)
+    _read_discussions: Callable[[], list[Discussion]] = field(repr=False)
+
+    @cached_property
+    def discussions(self) -> list[Discussion]:
+        return self._read_discussions()
+
+
+def from_folder(folder: Path) -> Collection:
+    """A folder with `discussions/`, `topics.tsv`, `qrels/`, and optionally `collection.json`."""
+    for part in ("discussions", "topics.tsv", "qrels"):
+        if not (folder / part).exists():
+            raise FramesError(
+                f"{folder}: {part} is missing. A collection has discussions/, topics.tsv and qrels/."
+            )
+    topics = read_topics(folder / "topics.tsv")
+    qrels = read_qrels_folder(folder / "qrels")
+    if not any(judged["qid"].isin(topics["qid"]).any() for judged in qrels.values()):
+        raise FramesError(f"{folder / 'qrels'}: no judgment is for a qid of topics.tsv.")
+    return Collection(
+        str(folder),
+        _labelled_by(folder),
+        topics,
+        qrels,
+        lambda: read_discussions(folder / "discussions", topics),
+    )
+
+
+def read_discussions(folder: Path, topics: pd.DataFrame) -> list[Discussion]:
+    """The topics' discussions, all of which must be in the folder and have something to rank."""
+    found = {discussion.id: discussion for discussion in readers.read(folder)}
+    for qid, wanted in topics.drop_duplicates("discussion")[["qid", "discussion"]].to_numpy():
+        advice = "Add its comments, or remove its topics from topics.tsv."
+        if wanted not in found:
+            raise FramesError(
+                f"{folder}: topic {qid} has no texts: discussion {wanted} is not there. {advice}"
+            )
+        if not has_texts(found[wanted]):
+            raise FramesError(
+                f"{folder}: discussion {wanted} is empty: no comment survives cleaning. {advice}"
+            )
+    return [found[wanted] for wanted in topics["discussion"].unique()]
+
+
+def has_texts(discussion: Discussion) -> bool:
+    return not all(drop_reason(c.text, c.author, c.withdrawn) for c in discussion.comments)
+
+
+def topics_of(qids: pd.Series) -> pd.DataFrame:
+    rows = [(qid, *split_qid(qid)) for qid in qids.unique()]
+    return pd.DataFrame(rows, columns=["qid", "discussion", "frame"])
+
+
+def read_topics(path: Path) -> pd.DataFrame:
+    table = read_table(path, ["qid"], ["discussion", "frame"])
+    refuse(~table["qid"].str.fullmatch(r"\S+\|\|\S+"), "the qid is not of the form <post id>||<frame id>.")
+    refuse(table["qid"].duplicated(), "the qid is there twice.")
+    if {"discussion", "frame"} <= set(table):
+        expected = [make_qid(*row) for row in table[["discussion", "frame"]].to_numpy()]
+        refuse(table["qid"] != expected, "the qid should be the row's <discussion>||<frame>.")
+    return topics_of(table["qid"])
+
+
+def read_qrels_folder(folder: Path) -> dict[str, pd.DataFrame]:
+    paths = {criterion: folder / name for criterion, name in QRELS_FILES.items() if (folder / name).exists()}
+    if not paths:
+        raise FramesError(f"{folder}: no judgments. Add one or more of {', '.join(QRELS_FILES.values())}.")
+    return with_joint({criterion: read_qrels(path) for criterion, path in paths.items()})
+
+
+def read_qrels(path: Path) -> pd.DataFrame:
+    """TREC qrels. Of two grades for one comment the later holds, as in ir_measures."""
+    grades: dict[tuple[str, str], int] = {}
+    conflicts = []
+    for number, line in enumerate(files.read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            qid, _, docno, text = line.split()
+            grade = int(text)
+        except ValueError as error:
+            raise FramesError(
+                f"{path}, line {number}: expected `qid 0 comment grade`, the grade a whole number."
+            ) from error
+        if grades.get((qid, docno), grade) != grade:
+            conflicts.append(number)
+        grades[qid, docno] = grade
+    if not grades:
+        raise FramesError(f"{path}: the file holds no judgments.")
+    if conflicts:
+        message = "%s, line %d: a comment is graded again (%d in all). The later grade is used."
+        logger.warning(message, path, conflicts[0], len(conflicts))
+    return pd.DataFrame([(*pair, grade) for pair, grade in grades.items()], columns=["qid", "docno", "label"])
+
+
+def with_joint(qrels: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Add "joint", the least of a comment's three grades, if all three criteria were judged."""
+    if not qrels.keys() >= QRELS_FILES.keys():
+        return dict(qrels)
+    grades = pd.concat(
+        [qrels[c].set_index(["qid", "docno"])["label"] for c in QRELS_FILES], axis=1, join="inner"
+    )
+    return {**qrels, "joint": grades.min(axis=1).rename("label").reset_index()}
+
+
+def _labelled_by(folder: Path) -> str:
+    path = folder / "collection.json"
+    try:
+        about = json.loads(files.read_text(path)) if path.exists() else {}
+        if about.get("version", 1) > FORMAT_VERSION:
+            raise FramesError(f"{path}: format version {about['version']} needs a newer pyterrier-frames.")
+    except (ValueError, AttributeError, TypeError) as error:
+        raise FramesError(f'{path}: expected {{"version": 1, "labelled_by": "..."}}: {error}') from error
+    return str(about.get("labelled_by", "not stated (say so in the folder's collection.json)"))

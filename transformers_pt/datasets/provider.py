@@ -1,0 +1,37 @@
+"""`pt.get_dataset("frames:cmv/frame")`, with no import or registration by the user."""
+
+from collections.abc import Iterable
+
+import ir_datasets
+import pandas as pd
+import pyterrier as pt
+from pyterrier.datasets._irds import IRDSDataset
+
+from transformers_pt.datasets.registry import PREFIX, register
+
+
+class FramesProvider(pt.datasets.DatasetProvider):
+    def get_dataset(self, name: str) -> pt.datasets.Dataset:
+        register()
+        return _Dataset(PREFIX + name)
+
+    def list_dataset_names(self) -> Iterable[str]:
+        register()
+        return [name.removeprefix(PREFIX) for name in ir_datasets.registry if name.startswith(PREFIX)]
+
+
+class _Dataset(IRDSDataset):
+    def get_topics(self, variant: str | None = None) -> pd.DataFrame:
+        if variant is not None:
+            return super().get_topics(variant)
+        # The base class would print that a `query` column is needed, although there is one.
+        return pd.DataFrame(self.irds_ref().queries_iter()).rename(columns={"query_id": "qid"})
+
+    def get_qrels(self, variant: str | None = None) -> pd.DataFrame:
+        """On a whole collection, `variant` picks the criterion: frame by default."""
+        if self.irds_ref().has_qrels():
+            return super().get_qrels(variant)
+        return IRDSDataset(f"{self._irds_id}/{variant or 'frame'}").get_qrels()
+
+    def info_url(self) -> None:
+        return None

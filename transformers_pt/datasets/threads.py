@@ -1,0 +1,111 @@
+"""The texts of judged Reddit threads, which we may not distribute: taken by id from a dump or the archive.
+
+Each thread is one file in the cache, written whole, so an interrupted fetch resumes where it stopped.
+An empty file records that a thread was looked for and not found.
+"""
+
+import json
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from transformers_pt import files, locations, readers
+from transformers_pt.columns import split_qid
+from transformers_pt.datasets.collection import has_texts
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError, UnavailableError
+from transformers_pt.progress import progress
+from transformers_pt.readers.arctic_shift import fetch_thread
+from transformers_pt.readers.cleaning import gone
+from transformers_pt.readers.pushshift import scan_dump
+from transformers_pt.readers.reddit import Record, bare_id
+
+logger = logging.getLogger(__name__)
+
+
+class Threads:
+    """The threads that one collection's qrels name."""
+
+    def __init__(self, collection: str, qrels: pd.DataFrame) -> None:
+        self.collection = collection
+        self.judged = {(split_qid(qid)[0], docno) for qid, docno in qrels[["qid", "docno"]].to_numpy()}
+        self.ids = sorted({thread for thread, _ in self.judged})
+
+    def load(self) -> list[Discussion]:
+        """The threads that have a post and comments, after asking the archive for those never looked for."""
+        self._from_archive([thread for thread in self.ids if not self._path(thread).exists()])
+        if not (found := self._usable()):
+            raise UnavailableError(
+                f"No thread of {self.collection} has both its post and comments. {self._advice}"
+            )
+        logger.log(logging.INFO if len(found) == len(self.ids) else logging.WARNING, self.report(found))
+        return found
+
+    def fetch(self, dumps: Sequence[Path] = ()) -> str:
+        """Complete the stored threads from dumps or, with none, from the archive. Returns a report."""
+        if dumps:
+            self._from_dumps(dumps)
+        else:
+            self._from_archive(sorted(set(self.ids) - {thread.id for thread in self._usable()}))
+        return self.report(self._usable())
+
+    def report(self, found: Iterable[Discussion]) -> str:
+        threads = {thread.id: thread for thread in found}
+        texts = {(t.id, c.id) for t in threads.values() for c in t.comments if not gone(c.text)}
+        report = (
+            f"{self.collection}: found {len(threads)} of {len(self.ids)} threads, with the text of "
+            f"{len(texts & self.judged):,} of {len(self.judged):,} judged comments."
+        )
+        if missing := [thread for thread in self.ids if thread not in threads]:
+            report += f" Without post or comments: {', '.join(missing)}. {self._advice}"
+        return report
+
+    def _from_archive(self, wanted: list[str]) -> None:
+        for done, thread in enumerate(progress(wanted, "Fetching threads", unit="thread")):
+            try:
+                self._store(thread, fetch_thread(thread))
+            except UnavailableError as error:
+                left = f"{len(wanted) - done} of its {len(self.ids)} threads are still to fetch"
+                raise UnavailableError(
+                    f"The texts of {self.collection} cannot be had: {left}. {error} {self._advice}"
+                ) from error
+
+    def _from_dumps(self, dumps: Sequence[Path]) -> None:
+        found = defaultdict(list)
+        for record in scan_dump(dumps, self.ids):
+            found[bare_id(record.get("link_id") or record.get("id"))].append(record)
+        if not found:
+            raise FramesError(f"{', '.join(map(str, dumps))}: no thread of {self.collection} is in there.")
+        for thread in self.ids:
+            self._store(thread, found[thread])
+
+    def _store(self, thread: str, records: list[Record]) -> None:
+        """Add to what is stored, since posts and comments come in separate dumps. No text is overwritten."""
+        path = self._path(thread)
+        stored = map(json.loads, files.read_text(path).splitlines()) if path.exists() else ()
+        merged: dict[tuple[bool, str | None], Record] = {}
+        for record in (*stored, *records):
+            name = ("title" in record, bare_id(record.get("id")))
+            if name not in merged or gone(str(merged[name].get("body", merged[name].get("selftext")))):
+                merged[name] = record
+        files.write_text(path, "".join(json.dumps(record) + "\n" for record in merged.values()))
+
+    def _usable(self) -> list[Discussion]:
+        paths = [path for path in map(self._path, self.ids) if path.exists() and path.stat().st_size]
+        return [
+            thread for thread in (readers.read(paths) if paths else []) if thread.title and has_texts(thread)
+        ]
+
+    def _path(self, thread: str) -> Path:
+        return locations.cache_dir() / "threads" / self.collection / f"{thread}.ndjson"
+
+    @property
+    def _advice(self) -> str:
+        return (
+            f"To supply them, run `pt-frames fetch {self.collection}` where the archive can be reached, "
+            f"add `--dump POSTS COMMENTS` to take them from Pushshift dumps, "
+            f"or put them in $PT_FRAMES_DATA/{self.collection}/discussions/."
+        )

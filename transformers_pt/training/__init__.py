@@ -1,0 +1,1 @@
+"""Fitting the weights that the project ships, or a user's own."""
