@@ -1,0 +1,90 @@
+import hashlib
+import subprocess
+import sys
+
+import ir_datasets
+import pyterrier as pt
+import pytest
+from ir_measures import nDCG
+from loopback import Reply, serve
+
+import transformers_pt as tp
+from transformers_pt import downloads
+
+
+def test_sample_has_three_long_discussions_wholly_judged():
+    sample = tp.collection("sample")
+    rows = (tp.Comments(sample.discussions) >> tp.Clean())(sample.topics)
+    assert (rows.groupby("discussion")["docno"].nunique() >= 60).tolist() == [True] * 3
+    for qrels in sample.qrels.values():
+        assert len(rows.merge(qrels, on=["qid", "docno"])) == len(rows) == len(qrels)
+
+
+def test_pyterrier_finds_the_collections_without_an_import_or_java():
+    code = (
+        "import pyterrier as pt; d = pt.get_dataset('frames:sample/joint');"
+        "print(len(d.get_topics()), list(d.get_qrels())[:3], pt.java.started())"
+    )
+    out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert out == "20 ['qid', 'docno', 'label'] False\n"
+
+
+def test_a_registered_folder_runs_in_an_experiment(folder):
+    tp.register(folder, name="registered")
+    tp.register(folder, name="registered")
+    dataset = pt.get_dataset("frames:registered")
+    assert [doc["docno"] for doc in dataset.get_corpus_iter(verbose=False, start=1, count=2)] == ["b", "c"]
+    assert ir_datasets.load("frames/registered").docs_store().get("c").text.startswith("Our town")
+    assert dataset.get_qrels("joint")["label"].tolist() == [2, 0, 1]
+    pipeline = tp.Comments(tp.collection(folder).discussions) >> tp.Clean() >> tp.Baseline("votes")
+    table = pt.Experiment([pipeline], dataset.get_topics(), dataset.get_qrels(), [nDCG @ 2])
+    assert table["nDCG@2"][0] == pytest.approx(0.6309 / (3 + 0.6309), abs=1e-4)
+    with pytest.raises(tp.FramesError, match="another collection is registered as 'cmv'"):
+        tp.register(folder, name="cmv")
+
+
+@pytest.mark.parametrize(("name", "topics", "texts"), [("cmv", 49, 1059), ("hartmann19", 15, 868)])
+def test_the_public_collections_are_whole(data_dir, name, topics, texts):
+    dataset = pt.get_dataset(f"frames:{name}/frame")
+    docnos = {doc["docno"] for doc in dataset.get_corpus_iter(verbose=False)}
+    assert (len(dataset.get_topics()), len(docnos)) == (topics, texts)
+    assert docnos == set(dataset.get_qrels()["docno"])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "defines no frame"),
+        ('{"frame": "a", "description": "x"}\n{"frame"', "line 2: not JSON"),
+        ('{"frame": "a b", "sentences": ["x"]}', 'line 1: "frame" must be an id'),
+        ('{"frame": "a", "sentences": "x"}', "line 1: frame 'a' needs"),
+        ('{"frame": "a", "sentences": ["x"]}\n' * 2, "line 2: frame 'a' is defined twice"),
+    ],
+)
+def test_a_bad_inventory_is_named(tmp_path, content, message):
+    (tmp_path / "frames.jsonl").write_text(content)
+    with pytest.raises(tp.FramesError, match=message):
+        tp.inventory(tmp_path / "frames.jsonl")
+
+
+def test_our_inventory_has_the_authors_frames_and_none_of_their_sentences(data_dir):
+    ours, theirs = tp.inventory(), tp.inventory("sigdial23")
+    assert list(ours) == list(theirs)
+    assert all(len(set(ours[frame].variants) - set(theirs[frame].variants)) == 10 for frame in ours)
+
+
+def test_a_download_is_verified_and_kept(tmp_path, monkeypatch, empty_cache):
+    monkeypatch.delenv("PT_FRAMES_OFFLINE")
+    monkeypatch.setattr(downloads, "SOURCES", tmp_path / "sources.tsv")
+    answers = [b"tampered", b"genuine"]
+    with serve(lambda *_: Reply(answers.pop(0))) as url:
+        digest = hashlib.sha256(b"genuine").hexdigest()
+        downloads.SOURCES.write_text(f"file\turl\tsha256\nx/y.txt\t{url}/y\t{digest}\n")
+        with pytest.raises(tp.FramesError, match="bad checksum"):
+            downloads.fetch("x/y.txt")
+        assert not empty_cache.exists()
+        path = downloads.fetch("x/y.txt")
+    assert downloads.fetch("x/y.txt").read_bytes() == b"genuine"
+    path.write_bytes(b"damaged")
+    with pytest.raises(tp.FramesError, match=r"y\.txt: bad checksum"):
+        downloads.fetch("x/y.txt")

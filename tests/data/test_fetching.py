@@ -1,0 +1,114 @@
+"""The judged threads by id, with the real qrels and made-up texts."""
+
+import json
+import random
+
+import pandas as pd
+import pytest
+import zstandard
+from loopback import ArcticShift, Reply, refusing, serve
+
+import transformers_pt as tp
+from transformers_pt import web
+
+ARCHIVE = "PT_FRAMES_ARCTIC_SHIFT_URL"
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting(monkeypatch, empty_cache):
+    monkeypatch.setattr(web, "MAX_WAIT", 0)
+
+
+@pytest.fixture
+def archive_at(monkeypatch):
+    def point(url):
+        monkeypatch.setenv(ARCHIVE, url)
+        monkeypatch.delenv("PT_FRAMES_OFFLINE", raising=False)
+
+    return point
+
+
+def made_up(name):
+    """A post for each of a collection's threads, its judged comments in a random tree, and one more."""
+    qrels = tp.collection(name).qrels["frame"]
+    lines = [variant for frame in tp.inventory().values() for variant in frame.variants]
+    draw, posts, comments = random.Random(0), [], []
+    for thread, docnos in qrels.groupby(qrels["qid"].str.partition("|")[0])["docno"]:
+        posts.append({"id": thread, "title": f"CMV: {draw.choice(lines)}", "selftext": draw.choice(lines)})
+        parents = [f"t3_{thread}"]
+        for docno in [*docnos.unique(), f"new{thread}"]:
+            link = {"link_id": parents[0], "parent_id": draw.choice(parents)}
+            comments.append({"id": docno, "body": draw.choice(lines), **link})
+            parents.append(f"t1_{docno}")
+    return posts, comments
+
+
+@pytest.fixture
+def sigdial(data_dir):
+    return made_up("sigdial23")
+
+
+def test_table3_fetches_sigdial23_and_sets_the_published_figures_beside_ours(
+    cli, sigdial, archive_at, tmp_path
+):
+    posts, comments = sigdial
+    with serve(ArcticShift(posts + comments, throttle_every=7)) as url:
+        archive_at(url)
+        status, out, err = cli("table3", "--only", "IRFr_BM25,random", "--out", tmp_path)
+    judged = len(comments) - 30
+    assert status == 0
+    assert f"found 30 of 30 threads, with the text of {judged:,} of {judged:,} judged comments" in err
+    assert "sigdial23, 36 topics on 30 discussions" in out
+    row = pd.read_csv(tmp_path / "table3.csv", index_col="name").loc["IRFr_BM25"]
+    assert row["frame_published"] == 0.573
+    assert row["judged@5"] < 1
+    assert row["frame_judged_only"] > row["frame"]
+
+
+def test_an_interrupted_fetch_resumes(cli, sigdial, archive_at):
+    archive = ArcticShift(sigdial[0] + sigdial[1])
+    with serve(lambda *ask: archive(*ask) if len(archive.requests) < 20 else Reply(status=503)) as url:
+        archive_at(url)
+        status, _, err = cli("fetch")
+    assert status == 2
+    assert "20 of its 30 threads are still to fetch" in err
+    archive.requests.clear()
+    with serve(archive) as url:
+        archive_at(url)
+        assert "found 30 of 30" in cli("fetch")[1]
+    assert len(archive.requests) == 40
+
+
+def test_dumps_can_come_one_at_a_time_and_a_missing_thread_is_reported(cli, sigdial, tmp_path):
+    posts, comments = sigdial
+    (tmp_path / "RS").write_text("\n".join(map(json.dumps, posts[1:])))
+    (tmp_path / "RC.zst").write_bytes(zstandard.compress("\n".join(map(json.dumps, comments)).encode()))
+    assert "found 0 of 30" in cli("fetch", "--dump", tmp_path / "RC.zst")[1]
+    assert "found 29 of 30" in cli("fetch", "--dump", tmp_path / "RS")[1]
+    status, out, err = cli("table3", "--collection", "sigdial23", "--only", "random", "--out", tmp_path)
+    assert status == 0
+    assert "of its 36 topics on 29 discussions" in out
+    assert f"Left out, having no texts: {posts[0]['id']}||" in err
+
+
+def test_cmv_by_id_is_limited_to_the_judged_comments(archive_at, monkeypatch):
+    monkeypatch.delenv("PT_FRAMES_DATA", raising=False)
+    posts, comments = made_up("cmv")
+    with serve(ArcticShift(posts + comments)) as url:
+        archive_at(url)
+        cmv = tp.collection("cmv")
+        rows = (tp.Comments(cmv.discussions) >> tp.Clean())(cmv.topics)
+    assert set(rows["docno"]) == set(cmv.qrels["frame"]["docno"])
+
+
+def test_a_refusing_archive_falls_back_only_without_a_named_collection(cli, data_dir, archive_at, tmp_path):
+    with refusing() as url:
+        archive_at(url)
+        named = cli("table3", "--collection", "sigdial23", "--out", tmp_path)
+        default = cli("table3", "--only", "random", "--out", tmp_path)
+    assert named[:2] == (2, "")
+    assert default[0] == 0
+    assert "Collection: sample" in default[1]
+    for _, _, err in (named, default):
+        assert "refused the connection" in err
+        assert "--dump" in err

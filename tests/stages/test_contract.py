@@ -1,0 +1,72 @@
+"""What holds for every stage."""
+
+import pandas as pd
+import pyterrier as pt
+import pytest
+from helpers import results
+
+import transformers_pt as tp
+from transformers_pt.models.encoders import MINILM
+
+# As source text, since each stage's repr has to read the same.
+STAGES = [
+    "Clean()",
+    "BM25(k1=1.2)",
+    f"SBERT({MINILM!r})",
+    "ColBERT(query_length=64)",
+    "Overlap(BM25())",
+    "QueryVariants(BM25(), k=10)",
+    "SuperFrame(tau=1)",
+    "ByTopic(BM25())",
+    "FuseWith(BM25())",
+    "ContentScore(markers='builtin')",
+    "Argumentativeness('stand-in')",
+    "Informativeness(ContentScore(markers='builtin'), Argumentativeness('stand-in'))",
+    "Baseline('votes')",
+]
+
+
+@pytest.fixture(params=STAGES)
+def source(request):
+    return request.param
+
+
+@pytest.fixture
+def stage(source):
+    return eval(source, {name: getattr(tp, name) for name in tp.__all__})
+
+
+@pytest.fixture
+def rows():
+    texts = ["Buses cost money.", "Taxes will rise.", "I like trains."]
+    return results(texts, score=[1.0, 2.0, 3.0], replies=0, votes=1, mine=list("xyz")).set_axis([7, 7, 3])
+
+
+def test_repr_reads_like_the_code(source, stage):
+    assert repr(stage) == source
+
+
+def test_input_is_untouched_and_unknown_columns_stay(stage, rows):
+    before = rows.copy()
+    out = stage(rows)
+    pd.testing.assert_frame_equal(rows, before)
+    assert dict(zip(out["docno"], out["mine"], strict=True)) == {"a": "x", "b": "y", "c": "z"}
+
+
+def test_empty_input_gives_the_columns_that_inspect_reports(stage, rows):
+    empty = stage(rows.iloc[:0])
+    assert empty.empty
+    assert list(empty) == list(stage(rows)) == pt.inspect.transformer_outputs(stage, list(rows))
+
+
+def test_the_inputs_that_inspect_reports_are_needed_and_enough(stage, rows):
+    needed = pt.inspect.transformer_inputs(stage)[0]
+    assert len(stage(rows[needed])) == 3
+    with pytest.raises(pt.validate.InputValidationError):
+        stage(rows.drop(columns=needed[-1]))
+
+
+def test_every_variant_can_be_inspected_without_loading_a_model(monkeypatch):
+    monkeypatch.setattr("transformers_pt.models.cache._load", None)
+    for pipeline in tp.paper_pipelines([]).values():
+        assert {"qid", "docno", "score", "rank"} <= set(pt.inspect.transformer_outputs(pipeline, ["qid"]))

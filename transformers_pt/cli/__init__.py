@@ -1,0 +1,56 @@
+"""The `pt-frames` command. Its modules import the rest of the package only once they run."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+from transformers_pt.cli import fetch, table3, train
+from transformers_pt.errors import FramesError
+
+_COMMANDS = {"table3": table3, "fetch": fetch, "train": train}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="pt-frames", description="Understand a long online debate, frame by frame."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('pyterrier-frames')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    return guarded(lambda: args.run(args))
+
+
+def guarded(work: Callable[[], int | None]) -> int:
+    """Do the work with messages on standard error, and give the exit status: 2 for bad input."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    logger = logging.getLogger("transformers_pt")
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        status = work()
+        sys.stdout.flush()
+        return status or 0
+    except FramesError as error:
+        logger.error("%s", error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as under `| head`; Python would complain again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    finally:
+        logger.removeHandler(handler)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        return prefix + record.getMessage()

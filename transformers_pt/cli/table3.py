@@ -1,0 +1,101 @@
+"""Score the 15 variants of Syed et al. 2023 on a collection."""
+
+import argparse
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from transformers_pt.cli import values
+from transformers_pt.errors import FramesError, UnavailableError
+
+if TYPE_CHECKING:
+    import pyterrier as pt
+
+    from transformers_pt.datasets.collection import Collection
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--collection",
+        metavar="NAME|DIR",
+        help="sigdial23, cmv, hartmann19, sample or a folder (default: sigdial23, failing that sample)",
+    )
+    add("--only", type=values.names, metavar="NAME,...", help="score only these rows")
+    add("--variants", default="builtin", metavar="builtin|sigdial23|FILE", help="frames and query variants")
+    add("--out", type=Path, metavar="DIR", help="where the files go (default: results/<collection>)")
+    add = parser.add_argument_group("where the paper is silent, or its models cannot be had").add_argument
+    add(
+        "--depth",
+        type=values.positive,
+        default=20,
+        help="comments a frame that IRFrame passes on (default: 20)",
+    )
+    add("--tau", type=float, default=0.9, help="SuperFrame's probability mass (default: 0.9)")
+    add("--superframe", type=Path, metavar="FILE", help="weights from `pt-frames train superframe`")
+    add("--argumentativeness", metavar="MODEL", help="a pair classifier, trained weights, or stand-in")
+    add("--markers", metavar="builtin|levy17|FILE", help="the content score's discourse markers")
+    add("--scale-replies", action="store_true", help="scale the content score's reply count to 0-1")
+    add("--swap-grades", action="store_true", help="exchange grades 1 and 2, as the authors' notes read them")
+
+
+def run(args: argparse.Namespace) -> None:
+    from transformers_pt import files
+    from transformers_pt.evaluation import table3_output
+    from transformers_pt.evaluation.table3 import table3
+
+    collection = _collection(args.collection)
+    pipelines = _pipelines(collection, args)
+    out = args.out or Path("results", Path(collection.name).resolve().name)
+    files.check_writable(out / "table3.csv")
+    table = table3(collection, pipelines, swap_grades=args.swap_grades)
+    table3_output.save(table, out)
+    print(table3_output.page(table).text(), end="")
+    logger.info("Saved the table, its plot and the runs in %s", out)
+
+
+def _collection(source: str | None) -> "Collection":
+    from transformers_pt.datasets.catalogue import collection
+
+    try:
+        chosen = collection("sigdial23" if source is None else source)
+        chosen.discussions  # noqa: B018 (fetches the texts, or fails)
+    except UnavailableError as error:
+        if source is not None:
+            raise
+        logger.warning("%s", error)
+        logger.warning(
+            "Running on `sample` instead of sigdial23, whose texts `pt-frames fetch --help` tells how to get."
+        )
+        return collection("sample")
+    return chosen
+
+
+def _pipelines(collection: "Collection", args: argparse.Namespace) -> dict[str, "pt.Transformer"]:
+    import transformers_pt as tp
+    from transformers_pt.models.frame_classifier import SHIPPED
+    from transformers_pt.pipelines import baselines
+
+    frames = tp.inventory(args.variants)
+    used = {frames[frame].id for frame in collection.topics["frame"]}
+    superframe = tp.SuperFrame(tau=args.tau, weights=args.superframe or SHIPPED)
+    content = tp.ContentScore(markers=args.markers, scale_replies=args.scale_replies)
+    informativeness = tp.Informativeness(content, tp.Argumentativeness(args.argumentativeness))
+    pipelines = tp.paper_pipelines(
+        collection.discussions,
+        frames=frames,
+        depth=args.depth,
+        superframe=superframe,
+        informativeness=informativeness,
+    )
+    pipelines |= baselines(collection.discussions)
+    if args.only:
+        if unknown := [name for name in args.only if name not in pipelines]:
+            raise FramesError(f"Unknown pipeline {unknown[0]!r}. Choose from: {', '.join(pipelines)}.")
+        return {name: pipeline for name, pipeline in pipelines.items() if name in args.only}
+    if unseen := sorted(used - set(superframe.classifier.frames)):
+        logger.warning("Leaving out the SupFr rows: SuperFrame was not fitted on %s.", ", ".join(unseen))
+        return {name: pipeline for name, pipeline in pipelines.items() if not name.startswith("SupFr")}
+    return pipelines

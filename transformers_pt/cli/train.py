@@ -1,0 +1,51 @@
+"""Fit one of the project's models on public data or on yours."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from transformers_pt import files
+from transformers_pt.cli import values
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    models = parser.add_subparsers(title="models", metavar="MODEL", required=True)
+
+    add = _model(models, "superframe", _superframe, "the BiLSTM frame classifier")
+    add("--data", default="snfc", help="snfc, the Media Frames Corpus's JSON, or a table of text and frame")
+    add("--vectors", metavar="FILE", help="a GloVe text file (default: spaCy's en_core_web_md)")
+    add("--epochs", type=values.positive, default=12, help="at most (default: 12)")
+
+    add = _model(models, "argumentativeness", _argumentativeness, "the argument detector")
+    add("--data", default="iam", help="iam, or a table of topic, sentence and label")
+    add(
+        "--base", metavar="MODEL", help="fine-tune this model, such as FacebookAI/roberta-base, into a folder"
+    )
+    add("--epochs", type=values.positive, default=5, help="at most, with --base (default: 5)")
+
+
+def _model(models: Any, name: str, train: Any, about: str) -> Any:
+    parser = models.add_parser(name, help=about, description=f"Fit {about}.")
+    parser.add_argument("-o", "--out", type=Path, required=True, help="the .safetensors file to write")
+    parser.set_defaults(train=train)
+    return parser.add_argument
+
+
+def run(args: argparse.Namespace) -> None:
+    files.check_writable(args.out)
+    print(json.dumps(args.train(args), indent=2))
+
+
+def _superframe(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.superframe import train
+
+    return train(args.data, args.out, vectors=args.vectors, epochs=args.epochs)
+
+
+def _argumentativeness(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.argumentativeness import fine_tune, train_linear
+
+    if args.base:
+        return fine_tune(args.data, args.out, base=args.base, epochs=args.epochs)
+    return train_linear(args.data, args.out)

@@ -1,0 +1,1 @@
+"""Scoring pipelines on a collection, and showing the scores."""

@@ -1,0 +1,95 @@
+"""Table 3 of Syed et al. 2023, on any collection."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+import pyterrier as pt
+
+from transformers_pt.datasets.collection import CRITERIA, QRELS_FILES, Collection, with_joint
+from transformers_pt.evaluation import measures
+from transformers_pt.stages.base import provenance
+
+logger = logging.getLogger(__name__)
+
+REFERENCE = "IRFr_BM25"
+
+#: nDCG@5 for frame relevance, topic relevance and importance, as printed in the paper.
+PUBLISHED = {
+    "IRFr_BM25": (0.573, 0.708, 0.375),
+    "IRFr_SBERT": (0.480, 0.525, 0.303),
+    "IRFr_ColBERT": (0.522, 0.659, 0.361),
+    "IRFr_BM25_rr_BM25": (0.516, 0.781, 0.349),
+    "IRFr_BM25_rr_overlap": (0.560, 0.847, 0.350),
+    "IRFr_BM25_rr_ColBERT": (0.540, 0.761, 0.358),
+    "IRFr_BM25_rr_BM25_post": (0.489, 0.735, 0.297),
+    "IRFr_BM25_rr_overlap_post": (0.522, 0.755, 0.339),
+    "IRFr_BM25_rr_ColBERT_post": (0.526, 0.719, 0.325),
+    "SupFr_rr_BM25": (0.545, 0.765, 0.381),
+    "SupFr_rr_overlap": (0.536, 0.785, 0.334),
+    "SupFr_rr_ColBERT": (0.529, 0.764, 0.348),
+    "SupFr_rr_BM25_post": (0.493, 0.714, 0.322),
+    "SupFr_rr_overlap_post": (0.493, 0.734, 0.348),
+    "SupFr_rr_ColBERT_post": (0.487, 0.709, 0.329),
+}
+
+
+@dataclass(frozen=True)
+class Table3:
+    #: What was scored, and with what.
+    heading: dict[str, str]
+    #: A row a pipeline, indexed by name. A criterion that the collection lacks is an empty column.
+    scores: pd.DataFrame
+    runs: dict[str, pd.DataFrame]
+
+
+def table3(
+    collection: Collection, pipelines: Mapping[str, pt.Transformer], *, swap_grades: bool = False
+) -> Table3:
+    """Score the pipelines. `swap_grades` exchanges grades 1 and 2, as the authors' notes read them."""
+    topics = usable_topics(collection)
+    qrels = _swapped(collection.qrels) if swap_grades else collection.qrels
+    heading = {
+        "Collection": f"{collection.name}, {_size(topics, collection)}",
+        "Labelled by": collection.labelled_by + (", grades 1 and 2 swapped" if swap_grades else ""),
+        **provenance(pipelines.values()),
+    }
+    runs = measures.run_all(pipelines, topics)
+    scores = pd.DataFrame({c: measures.ndcg(runs, topics, qrels[c]) for c in qrels}).reindex(columns=CRITERIA)
+    scores["judged@5"] = measures.judged(runs, topics, next(iter(qrels.values())))
+    if REFERENCE in runs and len(runs) > 1:
+        for criterion in qrels:
+            scores[f"{criterion}_p"] = measures.p_values(runs, topics, qrels[criterion], REFERENCE)
+    if collection.name == "sigdial23":
+        published = pd.DataFrame(PUBLISHED, index=list(QRELS_FILES)).T
+        for criterion in QRELS_FILES:
+            scores[f"{criterion}_judged_only"] = measures.ndcg(
+                runs, topics, qrels[criterion], judged_only=True
+            )
+            scores[f"{criterion}_published"] = published[criterion]
+    return Table3(heading, scores, runs)
+
+
+def usable_topics(collection: Collection) -> pd.DataFrame:
+    """The topics that have texts and judgments. Each kind that is left out gets a warning."""
+    topics = collection.topics
+    judged = pd.concat([qrels["qid"] for qrels in collection.qrels.values()])
+    tests = {
+        "texts": topics["discussion"].isin([discussion.id for discussion in collection.discussions]),
+        "judgments": topics["qid"].isin(judged),
+    }
+    for lacking, passed in tests.items():
+        if not passed.all():
+            logger.warning("Left out, having no %s: %s", lacking, ", ".join(topics["qid"][~passed]))
+    return topics[tests["texts"] & tests["judgments"]]
+
+
+def _size(topics: pd.DataFrame, collection: Collection) -> str:
+    of = "" if len(topics) == len(collection.topics) else f" of its {len(collection.topics)}"
+    return f"{len(topics)}{of} topics on {topics['discussion'].nunique()} discussions"
+
+
+def _swapped(qrels: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    swap = {1: 2, 2: 1}
+    return with_joint({c: q.assign(label=q["label"].replace(swap)) for c, q in qrels.items() if c != "joint"})
