@@ -81,5 +81,7 @@ def tiny_bert(tmp_path_factory):
     BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(path)
     torch.manual_seed(0)
     size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    BertModel(BertConfig(vocab_size=len(words), initializer_range=0.3, hidden_dropout_prob=0, **size)).save_pretrained(path)
+    BertModel(
+        BertConfig(vocab_size=len(words), initializer_range=0.3, hidden_dropout_prob=0, **size)
+    ).save_pretrained(path)
     return str(path)

@@ -1,25 +1,37 @@
-"""The named pipelines: the 15 variants of Syed et al.'s Table 3, and three baselines."""
+"""The named pipelines: the 15 variants of Syed et al.'s Table 3, our default, and three baselines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyterrier as pt
 
 from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
 from transformers_pt.frames import Inventory, builtin
 from transformers_pt.stages.baseline import Baseline
 from transformers_pt.stages.bm25 import BM25
 from transformers_pt.stages.by_topic import ByTopic
 from transformers_pt.stages.clean import Clean
 from transformers_pt.stages.colbert import ColBERT
+from transformers_pt.stages.combine import Combine
 from transformers_pt.stages.comments import Comments
+from transformers_pt.stages.distinct import Distinct
+from transformers_pt.stages.frame_model import FrameModel
+from transformers_pt.stages.frame_sentences import FrameSentences
+from transformers_pt.stages.frame_words import FrameWords
 from transformers_pt.stages.fuse_with import FuseWith
 from transformers_pt.stages.informativeness import Informativeness
 from transformers_pt.stages.overlap import Overlap
 from transformers_pt.stages.query_variants import QueryVariants
 from transformers_pt.stages.sbert import SBERT
+from transformers_pt.stages.substance import Substance
 from transformers_pt.stages.superframe import SuperFrame
 
 DEPTH = 20
+
+
+def thread_of(discussions: Iterable[Discussion]) -> pt.Transformer:
+    return Comments(discussions) >> Clean()
 
 
 def paper_pipelines(
@@ -31,7 +43,7 @@ def paper_pipelines(
     informativeness: pt.Transformer | None = None,
 ) -> dict[str, pt.Transformer]:
     """The 15 variants under the paper's names, in its order. IRFrame passes on `depth` comments a frame."""
-    thread = Comments(discussions) >> Clean()
+    thread = thread_of(discussions)
     retrievers = {"BM25": BM25(matches_only=True), "SBERT": SBERT(), "ColBERT": ColBERT()}
     rerankers = {"BM25": BM25(corpus=thread), "overlap": Overlap(), "ColBERT": ColBERT()}
     post = FuseWith(Informativeness() if informativeness is None else informativeness)
@@ -47,10 +59,28 @@ def paper_pipelines(
     return variants
 
 
-def baselines(discussions: Iterable[Discussion]) -> dict[str, pt.Transformer]:
-    thread = Comments(discussions) >> Clean()
+def default_pipeline(discussions: Iterable[Discussion], *, frames: Inventory | None = None) -> pt.Transformer:
+    """The pipeline behind `summarize`."""
+    return thread_of(discussions) >> default_features(frames or builtin()) >> Combine() >> Distinct()
+
+
+def default_features(frames: Inventory) -> pt.Transformer:
+    return FrameSentences(frames=frames) >> FrameWords(frames=frames) >> FrameModel() >> Substance()
+
+
+def named(discussions: Sequence[Discussion], **options: Any) -> dict[str, pt.Transformer]:
+    """Every row of Table 3. The options are those of `paper_pipelines`."""
+    thread = thread_of(discussions)
     return {
+        **paper_pipelines(discussions, **options),
+        "default": default_pipeline(discussions, frames=options.get("frames")),
         "random": thread >> Baseline("random"),
         "most_voted": thread >> Baseline("votes"),
         "longest_first": thread >> Baseline("length"),
     }
+
+
+def select(pipelines: dict[str, pt.Transformer], names: Sequence[str]) -> dict[str, pt.Transformer]:
+    if unknown := [name for name in names if name not in pipelines]:
+        raise FramesError(f"Unknown pipeline {unknown[0]!r}. Choose from: {', '.join(pipelines)}.")
+    return {name: pipeline for name, pipeline in pipelines.items() if name in names}

@@ -1,4 +1,4 @@
-"""Score the 15 variants of Syed et al. 2023 on a collection."""
+"""Score the 15 variants of Syed et al. 2023, and our default, on a collection."""
 
 import argparse
 import logging
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transformers_pt.cli import values
-from transformers_pt.errors import FramesError, UnavailableError
+from transformers_pt.errors import UnavailableError
 
 if TYPE_CHECKING:
     import pyterrier as pt
@@ -76,25 +76,22 @@ def _collection(source: str | None) -> "Collection":
 def _pipelines(collection: "Collection", args: argparse.Namespace) -> dict[str, "pt.Transformer"]:
     import transformers_pt as tp
     from transformers_pt.models.frame_classifier import SHIPPED
-    from transformers_pt.pipelines import baselines
+    from transformers_pt.pipelines import named, select
 
     frames = tp.inventory(args.variants)
     used = {frames[frame].id for frame in collection.topics["frame"]}
     superframe = tp.SuperFrame(tau=args.tau, weights=args.superframe or SHIPPED)
     content = tp.ContentScore(markers=args.markers, scale_replies=args.scale_replies)
     informativeness = tp.Informativeness(content, tp.Argumentativeness(args.argumentativeness))
-    pipelines = tp.paper_pipelines(
+    pipelines = named(
         collection.discussions,
         frames=frames,
         depth=args.depth,
         superframe=superframe,
         informativeness=informativeness,
     )
-    pipelines |= baselines(collection.discussions)
     if args.only:
-        if unknown := [name for name in args.only if name not in pipelines]:
-            raise FramesError(f"Unknown pipeline {unknown[0]!r}. Choose from: {', '.join(pipelines)}.")
-        return {name: pipeline for name, pipeline in pipelines.items() if name in args.only}
+        return select(pipelines, args.only)
     if unseen := sorted(used - set(superframe.classifier.frames)):
         logger.warning("Leaving out the SupFr rows: SuperFrame was not fitted on %s.", ", ".join(unseen))
         return {name: pipeline for name, pipeline in pipelines.items() if not name.startswith("SupFr")}

@@ -24,10 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--epochs", type=values.positive, default=5, help="at most, with --base (default: 5)")
 
+    add = _model(models, "frames", _frames, "the default pipeline's supervised signal")
+    add("--data", default="snfc", help="as for superframe")
+
+    add = _model(models, "default", _default, "the default pipeline's combination, as JSON")
+    add("--data", default="cmv", help="cmv, or a collection folder with labels.tsv")
+
 
 def _model(models: Any, name: str, train: Any, about: str) -> Any:
     parser = models.add_parser(name, help=about, description=f"Fit {about}.")
-    parser.add_argument("-o", "--out", type=Path, required=True, help="the .safetensors file to write")
+    parser.add_argument("-o", "--out", type=Path, required=True, help="where the weights go")
     parser.set_defaults(train=train)
     return parser.add_argument
 
@@ -49,3 +55,15 @@ def _argumentativeness(args: argparse.Namespace) -> dict[str, Any]:
     if args.base:
         return fine_tune(args.data, args.out, base=args.base, epochs=args.epochs)
     return train_linear(args.data, args.out)
+
+
+def _frames(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.frame_model import train
+
+    return train(args.data, args.out)
+
+
+def _default(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.combination import train
+
+    return train(args.data, args.out)

@@ -29,6 +29,8 @@ def framed_texts(source: str) -> pd.DataFrame:
         table = read_table(path, ["text|sentence|argument", "frame|label"], ["group|discussion|topic"])
         names = {key(name): frame.id for frame in builtin().values() for name in (frame.id, frame.label)}
         table["frame"] = [names.get(key(name), "_".join(name.lower().split())) for name in table["frame"]]
+    if table["frame"].nunique() < 2:
+        raise FramesError(f"{source}: every text has the same frame. At least two frames are needed.")
     table["text"] = table["text"].str.split().str.join(" ")
     if "group" not in table:
         table["group"] = table["text"].str.lower()

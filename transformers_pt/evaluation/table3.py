@@ -61,6 +61,12 @@ def table3(
     if REFERENCE in runs and len(runs) > 1:
         for criterion in qrels:
             scores[f"{criterion}_p"] = measures.p_values(runs, topics, qrels[criterion], REFERENCE)
+    if variants := [name for name in runs if name in PUBLISHED and "default" in runs]:
+        rivals = {name: runs[name] for name in ["default", *variants]}
+        for criterion in qrels:
+            # Correcting over all of them pays for having picked the best after the fact.
+            tests = measures.p_values(rivals, topics, qrels[criterion], "default")
+            scores.loc["default", f"{criterion}_p_best"] = tests[best_variant(scores, criterion)]
     if collection.name == "sigdial23":
         published = pd.DataFrame(PUBLISHED, index=list(QRELS_FILES)).T
         for criterion in QRELS_FILES:
@@ -69,6 +75,10 @@ def table3(
             )
             scores[f"{criterion}_published"] = published[criterion]
     return Table3(heading, scores, runs)
+
+
+def best_variant(scores: pd.DataFrame, criterion: str) -> str:
+    return scores[criterion][scores.index.isin(PUBLISHED)].idxmax()
 
 
 def usable_topics(collection: Collection) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from transformers_pt import files
 from transformers_pt.datasets.collection import CRITERIA
 from transformers_pt.evaluation.layout import Page, figure
-from transformers_pt.evaluation.table3 import PUBLISHED, REFERENCE, Table3
+from transformers_pt.evaluation.table3 import PUBLISHED, REFERENCE, Table3, best_variant
 
 _ALPHA = 0.05
 
@@ -29,6 +29,13 @@ def page(table: Table3) -> Page:
         notes.append(
             f"*: differs from {REFERENCE} (paired t-test, Holm-corrected in each column, p < {_ALPHA})."
         )
+    for criterion in _criteria(table):
+        if f"{criterion}_p_best" in scores:
+            best, p = best_variant(scores, criterion), scores[f"{criterion}_p_best"]["default"]
+            gain = scores[criterion]["default"] - scores[criterion][best]
+            notes.append(
+                f"{criterion}: default is {gain:+.3f} on the best variant, {best} (corrected p = {p:.2g})."
+            )
     if "frame_published" in scores:
         notes.append(
             "(judged): unjudged comments are skipped. (paper): as published, over the paper's 50 topics."
@@ -71,7 +78,7 @@ def _plot(table: Table3, path: Path) -> None:
 def _colour(name: str) -> str:
     if name in PUBLISHED:
         return "#4477aa" if name.startswith("IRFr") else "#66ccee"
-    return "#bbbbbb"
+    return "#ee7733" if name == "default" else "#bbbbbb"
 
 
 def _criteria(table: Table3) -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from transformers_pt.datasets.labelled import framed_texts
-from transformers_pt.errors import FramesError
 from transformers_pt.models import frame_classifier, spacy_model, weights, word_vectors
 from transformers_pt.models.batching import batches, best_device
 from transformers_pt.models.bilstm import BiLSTM
@@ -23,8 +22,6 @@ def train(data: str, out: Path, *, vectors: str | None = None, epochs: int = EPO
     """Fit on `data` (see `framed_texts`), stop early on a tenth of its groups, and return the card."""
     examples = framed_texts(data)
     frames = sorted(examples["frame"].unique())
-    if len(frames) < 2:
-        raise FramesError(f"{data}: every text has the frame {frames[0]!r}. At least two frames are needed.")
     training, validation = hold_out(examples, "group", 0.1)
     vectors = spacy_model.NAME if vectors in (None, spacy_model.NAME) else str(Path(str(vectors)).resolve())
     texts, table = word_vectors.embed(examples["text"].tolist(), vectors, MAX_WORDS)

@@ -1,0 +1,11 @@
+"""The default pipeline without one component at a time, and its calibration of absent frames."""
+
+import argparse
+import sys
+
+from transformers_pt.cli import guarded
+from transformers_pt.evaluation.ablation import ablation
+
+if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    sys.exit(guarded(lambda: print(ablation().markdown(), end="")))

@@ -1,0 +1,89 @@
+"""The learned part of the default pipeline: two small logistic models, kept as readable JSON."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from transformers_pt import files, locations
+from transformers_pt.errors import FramesError
+
+SHIPPED = locations.WEIGHTS / "default.json"
+_VERSION = 1
+_LIST = re.compile(r"\[[-+\d\s.,e]+\]")  # written on one line
+
+
+@dataclass(frozen=True)
+class Logistic:
+    """A logistic model over standardised features, any of which may be missing."""
+
+    weights: dict[str, float]
+    intercept: float
+    means: list[float]
+    deviations: list[float]
+    correlations: list[list[float]]
+
+    def predict(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
+        """A missing value (NaN) is replaced by its linear estimate from the features that are there."""
+        scores = (np.column_stack([columns[name] for name in self.weights]) - self.means) / self.deviations
+        correlations = np.array(self.correlations)
+        patterns = np.isnan(scores) @ (1 << np.arange(len(self.weights)))
+        for pattern in np.unique(patterns[patterns > 0]):
+            rows = patterns == pattern
+            missing = np.isnan(scores[rows.argmax()])
+            among_known = np.linalg.pinv(correlations[np.ix_(~missing, ~missing)])
+            estimator = among_known @ correlations[np.ix_(~missing, missing)]
+            scores[np.ix_(rows, missing)] = scores[np.ix_(rows, ~missing)] @ estimator
+        return 1 / (1 + np.exp(-scores @ list(self.weights.values()) - self.intercept))
+
+
+@dataclass(frozen=True)
+class Fit:
+    #: Predicts the frame grade, as a share of the highest.
+    relevance: Logistic
+    #: Predicts the lesser of the topic and importance grades, likewise.
+    quality: Logistic
+    #: The relevance at which a comment counts for a frame.
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Combination:
+    about: str
+    #: score = relevance ** exponent * quality
+    exponent: float
+    fit: Fit
+    #: For each discussion that `fit` saw, the fit that left it out.
+    folds: dict[str, Fit]
+
+    def for_discussion(self, discussion: str) -> Fit:
+        return self.folds.get(discussion, self.fit)
+
+    def save(self, path: Path) -> None:
+        rounded = json.loads(json.dumps(asdict(self)), parse_float=lambda text: round(float(text), 5))
+        lines = json.dumps({"version": _VERSION, **rounded}, indent=1)
+        files.write_text(path, _LIST.sub(lambda numbers: "".join(numbers[0].split()), lines) + "\n")
+
+
+def load(path: Path) -> Combination:
+    try:
+        stored = json.loads(files.read_text(path))
+        if stored["version"] > _VERSION:
+            raise FramesError(f"{path}: format version {stored['version']} needs a newer pyterrier-frames.")
+        folds = {discussion: _fit(fit) for discussion, fit in stored["folds"].items()}
+        return Combination(stored["about"], stored["exponent"], _fit(stored["fit"]), folds)
+    except (ValueError, KeyError, TypeError) as error:
+        raise FramesError(f"{path}: not weights made by `pt-frames train default`: {error!r}.") from error
+
+
+def _fit(stored: dict[str, Any]) -> Fit:
+    return Fit(Logistic(**stored["relevance"]), Logistic(**stored["quality"]), stored["threshold"])
+
+
+def strength(relevance: np.ndarray) -> float:
+    """The evidence that a thread discusses a frame: the mean of its best three, or fewer in a tiny one."""
+    return float(np.sort(relevance)[-min(3, max(1, len(relevance) // 10)) :].mean())

@@ -1,0 +1,36 @@
+"""Fitting the default pipeline's supervised signal."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from transformers_pt.datasets.labelled import framed_texts
+from transformers_pt.frames import builtin
+from transformers_pt.models import weights
+from transformers_pt.models.encoders import MINILM, encoder
+from transformers_pt.stages.frame_model import KIND
+
+_VARIANT_WEIGHT = 20  # the built-in variants join the data: they are few, but on no particular subject
+
+
+def train(data: str, out: Path) -> dict[str, Any]:
+    """Fit a multinomial logistic regression over sentence vectors on `data` (see `framed_texts`)."""
+    examples = framed_texts(data)
+    known = [builtin()[frame] for frame in examples["frame"].unique() if frame in builtin()]
+    rows = [(text, frame, 1) for text, frame in examples[["text", "frame"]].to_numpy()]
+    rows += [(variant, frame.id, _VARIANT_WEIGHT) for frame in known for variant in frame.variants]
+    texts, frames, counts = zip(*rows, strict=True)
+    model = LogisticRegression(max_iter=1000).fit(encoder(MINILM).encode(texts), frames, sample_weight=counts)
+    # With two classes, scikit-learn keeps only the difference between them.
+    sides = np.array([-0.5, 0.5]) if len(model.classes_) == 2 else np.ones(1)
+    arrays = {"coefficients": sides[:, None] * model.coef_, "intercepts": sides * model.intercept_}
+    card = {
+        "data": Path(data).name,
+        "encoder": MINILM,
+        "texts": len(examples),
+        "frames": model.classes_.tolist(),
+    }
+    weights.save(out, KIND, {name: array.astype(np.float32) for name, array in arrays.items()}, card)
+    return card
