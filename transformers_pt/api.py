@@ -1,0 +1,93 @@
+"""From any input to a report, in one call."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import pyterrier as pt
+
+from transformers_pt import readers
+from transformers_pt.datasets import catalogue
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.frames import Inventory
+from transformers_pt.progress import progress
+from transformers_pt.readers.inputs import Input
+from transformers_pt.report import Report
+from transformers_pt.summarizer import Summarizer
+from transformers_pt.summary import Summary
+
+logger = logging.getLogger(__name__)
+
+
+def summarize(
+    source: "Input | Iterable[Input]",
+    *,
+    k: int = 5,
+    frames: str | Sequence[str] | None = None,
+    variants: str | Path | Inventory = "builtin",
+    pipeline: str | pt.Transformer = "default",
+    title: str | None = None,
+    discussion: str | Sequence[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Report:
+    """For each frame of each discussion, the `k` comments most worth reading.
+
+    Args:
+        source: Anything that `read` takes: files, folders, links, DataFrames or discussions.
+        k: Comments a frame.
+        frames: Ids of the frames to show; all by default.
+        variants: The frame inventory: "builtin", "sigdial23" or a file of your own frames.
+        pipeline: "default", a row of Table 3, or a transformer that ranks cleaned comments.
+        title: What the discussion is about, if the source does not say.
+        discussion: Ids of the discussions to summarize; all by default.
+        columns: For a table, the column that plays a role, as in `{"text": "Your view"}`.
+
+    Returns:
+        A sequence of one `Summary` a discussion. It prints as text, renders in a notebook and has `save`.
+    """
+    work = summarizer(k=k, frames=frames, variants=variants, pipeline=pipeline)
+    discussions = chosen(readers.read(source, title=title, columns=columns), discussion)
+    summaries = [work(each) for each in progress(discussions, "Discussions", unit="discussion")]
+    _warn(summaries)
+    return Report(summaries)
+
+
+def summarizer(
+    *,
+    k: int,
+    frames: str | Sequence[str] | None,
+    variants: str | Path | Inventory,
+    pipeline: str | pt.Transformer,
+) -> Summarizer:
+    inventory = variants if isinstance(variants, Inventory) else catalogue.inventory(variants)
+    return Summarizer(inventory, list(inventory) if frames is None else _names(frames), k, pipeline)
+
+
+def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> list[Discussion]:
+    if ids is None:
+        return discussions
+    by_id = {discussion.id: discussion for discussion in discussions}
+    wanted = [name if name in by_id else name.removeprefix("t3_") for name in _names(ids)]
+    if unknown := [name for name in wanted if name not in by_id]:
+        held = [f"{each.id} ({each.title[:50] or 'no title'})" for each in discussions[:10]]
+        more = f", and {len(discussions) - 10} more" if len(discussions) > 10 else ""
+        raise FramesError(f"There is no discussion {unknown[0]!r}. The input holds: {', '.join(held)}{more}.")
+    return [by_id[name] for name in wanted]
+
+
+def _names(names: str | Sequence[str]) -> list[str]:
+    return list(
+        dict.fromkeys(name.strip() for name in (names.split(",") if isinstance(names, str) else names))
+    )
+
+
+def _warn(summaries: Sequence[Summary]) -> None:
+    """Each warning once, however many discussions it is about."""
+    about = defaultdict(list)
+    for summary in summaries:
+        for warning in summary.warnings:
+            about[warning].append(summary.discussion.id)
+    for warning, ids in about.items():
+        logger.warning("%s%s: %s", ids[0], f" and {len(ids) - 1} more" if len(ids) > 1 else "", warning)

@@ -1,0 +1,75 @@
+"""The arguments of every command that reads discussions and writes a report."""
+
+import argparse
+import io
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+
+from transformers_pt import files, locations
+from transformers_pt.cli import values
+from transformers_pt.errors import FramesError
+from transformers_pt.readers.columns import ROLES
+from transformers_pt.report import Report, wording
+from transformers_pt.report.formats import FORMATS, format_of
+
+logger = logging.getLogger(__name__)
+
+_SAMPLE = "carfree"
+_MOST_TOLD = 10  # every discussion's counts are in the report itself
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="a file, a folder, a Reddit or Hacker News link, or - for stdin",
+    )
+    add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
+    add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to standard output")
+    add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
+    add("--title", metavar="TEXT", help="what the discussion is about, if the input does not say")
+    add("--discussion", type=values.names, metavar="ID,...", help="only these of the input's discussions")
+    add = parser.add_argument_group("columns of a table, where their names are unusual").add_argument
+    for role in ROLES:
+        add(f"--{role}-column", metavar="NAME")
+
+
+def reading(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments that say what to read. A bad output is refused here, before the work."""
+    if args.sample and args.inputs:
+        raise FramesError("Give either an input or --sample, not both.")
+    if not args.sample and not args.inputs and (sys.stdin is None or sys.stdin.isatty()):
+        raise FramesError("Name a file, a folder or a link to read, or try --sample.")
+    if args.out:
+        files.check_writable(args.out)
+        args.format = args.format or format_of(args.out)
+        if any(Path(name).resolve() == args.out.resolve() for name in args.inputs):
+            raise FramesError(f"{args.out}: this is the input. Name another file for the output.")
+    columns = {role: name for role in ROLES if (name := getattr(args, f"{role}_column"))}
+    options = {
+        "source": args.inputs or "-",
+        "title": args.title,
+        "discussion": args.discussion,
+        "columns": columns,
+    }
+    if args.sample:
+        sample = locations.BUNDLED / "topics" / "sample" / "discussions"
+        options |= {"source": sample, "discussion": args.discussion or _SAMPLE}
+    return options
+
+
+def write(report: Report, args: argparse.Namespace) -> None:
+    if args.out:
+        report.save(args.out, args.format)
+        for summary in report[:_MOST_TOLD]:
+            logger.info("%s: %s", summary.discussion.id, wording.coverage(summary))
+        logger.info("Wrote %s to %s", wording.counted(len(report), "discussion"), args.out)
+        return
+    format = args.format or "text"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # only plain text follows the terminal's encoding
+        sys.stdout.reconfigure(encoding=None if format == "text" else "utf-8", errors="replace")
+    sys.stdout.write(report.render(format))

@@ -1,0 +1,35 @@
+"""Show, for each frame of a discussion, the few comments worth reading."""
+
+import argparse
+from typing import Any
+
+from transformers_pt.cli import inputs, values
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    inputs.add_arguments(parser)
+    add_choices(parser)
+
+
+def add_choices(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-k", type=values.positive, default=5, help="comments a frame (default: 5)")
+    add("--frames", type=values.names, metavar="ID,...", help="only these frames, such as economic,morality")
+    add(
+        "--variants",
+        default="builtin",
+        metavar="builtin|sigdial23|FILE",
+        help="a file gives frames of your own",
+    )
+    add("--pipeline", default="default", metavar="NAME", help="default, or a row of Table 3")
+
+
+def choices(args: argparse.Namespace) -> dict[str, Any]:
+    return {"k": args.k, "frames": args.frames, "variants": args.variants, "pipeline": args.pipeline}
+
+
+def run(args: argparse.Namespace) -> None:
+    reading = inputs.reading(args)
+    from transformers_pt.api import summarize
+
+    inputs.write(summarize(**reading, **choices(args)), args)
