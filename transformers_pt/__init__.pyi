@@ -13,11 +13,13 @@ from .stages.baseline import Baseline as Baseline
 from .stages.bm25 import BM25 as BM25
 from .stages.by_topic import ByTopic as ByTopic
 from .stages.clean import Clean as Clean
+from .stages.cluster import Cluster as Cluster
 from .stages.colbert import ColBERT as ColBERT
 from .stages.combine import Combine as Combine
 from .stages.comments import Comments as Comments
 from .stages.content_score import ContentScore as ContentScore
 from .stages.distinct import Distinct as Distinct
+from .stages.frame_label import FrameLabel as FrameLabel
 from .stages.frame_model import FrameModel as FrameModel
 from .stages.frame_sentences import FrameSentences as FrameSentences
 from .stages.frame_words import FrameWords as FrameWords
@@ -26,5 +28,6 @@ from .stages.informativeness import Informativeness as Informativeness
 from .stages.overlap import Overlap as Overlap
 from .stages.query_variants import QueryVariants as QueryVariants
 from .stages.sbert import SBERT as SBERT
+from .stages.stance import Stance as Stance
 from .stages.substance import Substance as Substance
 from .stages.superframe import SuperFrame as SuperFrame
