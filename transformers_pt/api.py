@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pyterrier as pt
@@ -12,11 +13,12 @@ from transformers_pt.datasets import catalogue
 from transformers_pt.discussion import Discussion
 from transformers_pt.errors import FramesError
 from transformers_pt.frames import Inventory
+from transformers_pt.mapper import argument_map
 from transformers_pt.progress import progress
 from transformers_pt.readers.inputs import Input
 from transformers_pt.report import Report
 from transformers_pt.summarizer import Summarizer
-from transformers_pt.summary import Summary
+from transformers_pt.summary import ArgumentMap, Result, Summary
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ def summarize(
     title: str | None = None,
     discussion: str | Sequence[str] | None = None,
     columns: Mapping[str, str] | None = None,
-) -> Report:
+) -> Report[Summary]:
     """For each frame of each discussion, the `k` comments most worth reading.
 
     Args:
@@ -54,6 +56,43 @@ def summarize(
     return Report(summaries)
 
 
+def map_arguments(
+    source: "Input | Iterable[Input]",
+    *,
+    variants: str | Path | Inventory = "builtin",
+    title: str | None = None,
+    discussion: str | Sequence[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Report[ArgumentMap]:
+    """Each discussion's argument sentences: by stance toward its title, then by frame, then in clusters.
+
+    The arguments are those of `summarize`.
+
+    Returns:
+        A sequence of one `ArgumentMap` a discussion. It prints as text, renders in a notebook and has `save`.
+    """
+    inventory = _inventory(variants)
+    discussions = chosen(readers.read(source, title=title, columns=columns), discussion)
+    return Report(_maps(discussions, inventory))
+
+
+def with_stances(report: Report[Summary], variants: str | Path | Inventory = "builtin") -> Report[Summary]:
+    """The same summaries, each with its map, so that a frame shows pro and con side by side."""
+    maps = _maps([summary.discussion for summary in report], _inventory(variants), told=report)
+    return Report(
+        replace(summary, map=each, warnings=tuple(dict.fromkeys(summary.warnings + each.warnings)))
+        for summary, each in zip(report, maps, strict=True)
+    )
+
+
+def _maps(
+    discussions: Sequence[Discussion], inventory: Inventory, told: Sequence[Result] = ()
+) -> list[ArgumentMap]:
+    maps = [argument_map(each, inventory) for each in progress(discussions, "Maps", unit="discussion")]
+    _warn(maps, told)
+    return maps
+
+
 def summarizer(
     *,
     k: int,
@@ -61,7 +100,7 @@ def summarizer(
     variants: str | Path | Inventory,
     pipeline: str | pt.Transformer,
 ) -> Summarizer:
-    inventory = variants if isinstance(variants, Inventory) else catalogue.inventory(variants)
+    inventory = _inventory(variants)
     return Summarizer(inventory, list(inventory) if frames is None else _names(frames), k, pipeline)
 
 
@@ -77,17 +116,23 @@ def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> li
     return [by_id[name] for name in wanted]
 
 
+def _inventory(variants: str | Path | Inventory) -> Inventory:
+    return variants if isinstance(variants, Inventory) else catalogue.inventory(variants)
+
+
 def _names(names: str | Sequence[str]) -> list[str]:
     return list(
         dict.fromkeys(name.strip() for name in (names.split(",") if isinstance(names, str) else names))
     )
 
 
-def _warn(summaries: Sequence[Summary]) -> None:
+def _warn(results: Sequence[Result], told: Sequence[Result] = ()) -> None:
     """Each warning once, however many discussions it is about."""
     about = defaultdict(list)
-    for summary in summaries:
-        for warning in summary.warnings:
-            about[warning].append(summary.discussion.id)
+    known = {warning for result in told for warning in result.warnings}
+    for result in results:
+        for warning in result.warnings:
+            if warning not in known:
+                about[warning].append(result.discussion.id)
     for warning, ids in about.items():
         logger.warning("%s%s: %s", ids[0], f" and {len(ids) - 1} more" if len(ids) > 1 else "", warning)

@@ -6,8 +6,8 @@ import numpy as np
 
 from transformers_pt.models.encoders import MINILM, encoder
 from transformers_pt.models.frame_space import FrameSpace
-from transformers_pt.readers.cleaning import clean_text, prose_spans
-from transformers_pt.text import sentence_spans, words
+from transformers_pt.stages.argument_sentences import own_sentences
+from transformers_pt.text import words
 
 _STANDS_ALONE = 12  # words; the overview shows a highlight by itself, so a shorter one is discounted
 
@@ -46,12 +46,3 @@ def highlights(texts: Sequence[str], frame: str, space: FrameSpace) -> list[tupl
     fit = space.shares(vectors)[:, column] * (0.5 + space.cosines(vectors)[:, column]) * fullness
     by_sentence = dict(zip(flat, fit, strict=True))
     return [max(own.items(), key=lambda item: by_sentence[item[1]])[0] if own else None for own in found]
-
-
-def own_sentences(text: str) -> dict[tuple[int, int], str]:
-    """The cleaned sentences of a verbatim text, by their offsets in it. Quotations are passed over."""
-    spans = [
-        (line + a, line + b) for line, end in prose_spans(text) for a, b in sentence_spans(text[line:end])
-    ]
-    cleaned = {(start, end): clean_text(text[start:end]) for start, end in spans}
-    return {span: sentence for span, sentence in cleaned.items() if words(sentence)}

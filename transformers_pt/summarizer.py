@@ -1,6 +1,5 @@
 """Summarizing one discussion."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,10 +11,8 @@ from transformers_pt.columns import make_topics, ranked
 from transformers_pt.discussion import Discussion
 from transformers_pt.errors import FramesError
 from transformers_pt.frames import Inventory
+from transformers_pt.intake import Intake
 from transformers_pt.models.frame_space import frame_space
-from transformers_pt.readers.cleaning import drop_reason
-from transformers_pt.readers.language import looks_english
-from transformers_pt.readers.prepared import own_words
 from transformers_pt.selection import distinct_leads, highlights
 from transformers_pt.stages.base import provenance
 from transformers_pt.stages.combine import Combine
@@ -24,6 +21,7 @@ from transformers_pt.stages.superframe import SuperFrame
 from transformers_pt.summary import Argument, Section, Summary
 
 _LEAST_OFFERED = 10  # how far a reader can raise k in the report
+_UNTITLED = "There is no title, so comments are ranked by frame alone. Give one with --title."
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,8 @@ class Summarizer:
             pipelines.select(pipelines.named([]), [self.pipeline])
 
     def __call__(self, discussion: Discussion) -> Summary:
-        kept = [text for c in discussion.comments if (text := own_words(c.text, c.author, c.withdrawn))]
-        warnings = _warnings(discussion, kept)
-        sections, stages = self._sections(discussion) if kept else ([], [])
+        intake = Intake.of(discussion)
+        sections, stages = self._sections(discussion) if intake.kept else ([], [])
         shown = {section.frame.id for section in sections}
         return Summary(
             discussion,
@@ -57,10 +54,10 @@ class Summarizer:
             k=self.k,
             sections=tuple(sorted(sections, key=lambda section: -section.comments)),
             absent=tuple(self.inventory[frame] for frame in self.frames if frame not in shown),
-            kept=len(kept),
-            dropped=_dropped(discussion),
+            kept=len(intake.kept),
+            dropped=intake.dropped,
             models=provenance(stages),
-            warnings=warnings,
+            warnings=intake.warnings("summarize", None if discussion.title or discussion.post else _UNTITLED),
         )
 
     def _sections(self, discussion: Discussion) -> tuple[list[Section], list[pt.Transformer]]:
@@ -108,20 +105,3 @@ class Summarizer:
                 Section(self.inventory[frame], int(sizes[frame]), arguments[: self.k], arguments[self.k :])
             )
         return sections
-
-
-def _dropped(discussion: Discussion) -> dict[str, int]:
-    facts = ((comment.text, comment.author, comment.withdrawn) for comment in discussion.comments)
-    reasons = Counter(str(drop_reason(*each)) for each in facts if own_words(*each) is None)
-    return dict((reasons + Counter(discussion.skipped)).most_common())
-
-
-def _warnings(discussion: Discussion, texts: list[str]) -> tuple[str, ...]:
-    if not texts:
-        return ("There is nothing to summarize: the discussion has no comments with text of their own.",)
-    warnings = []
-    if not discussion.title and not discussion.post:
-        warnings.append("There is no title, so comments are ranked by frame alone. Give one with --title.")
-    if not looks_english(texts):
-        warnings.append("The text does not look like English, the only language that the models know.")
-    return tuple(warnings)

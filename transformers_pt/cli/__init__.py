@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
-from transformers_pt.cli import fetch, summarize, table3, train
+from transformers_pt.cli import fetch, map, summarize, table3, train
 from transformers_pt.errors import FramesError
 
-_COMMANDS = {"summarize": summarize, "table3": table3, "fetch": fetch, "train": train}
+_COMMANDS = {"summarize": summarize, "map": map, "table3": table3, "fetch": fetch, "train": train}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ import argparse
 import io
 import logging
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from transformers_pt.report.formats import FORMATS, format_of
 logger = logging.getLogger(__name__)
 
 _SAMPLE = "carfree"
+_SAMPLE_NOTE = "This sample thread was written by a language model; its authors and votes are made up."
 _MOST_TOLD = 10  # every discussion's counts are in the report itself
 
 
@@ -36,6 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("columns of a table, where their names are unusual").add_argument
     for role in ROLES:
         add(f"--{role}-column", metavar="NAME")
+
+
+def add_variants(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--variants",
+        default="builtin",
+        metavar="builtin|sigdial23|FILE",
+        help="a file gives frames of your own",
+    )
 
 
 def reading(args: argparse.Namespace) -> dict[str, Any]:
@@ -63,6 +74,8 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def write(report: Report, args: argparse.Namespace) -> None:
+    if args.sample:
+        report = Report(replace(result, note=_SAMPLE_NOTE) for result in report)
     if args.out:
         report.save(args.out, args.format)
         for summary in report[:_MOST_TOLD]:

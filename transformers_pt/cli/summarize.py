@@ -9,18 +9,16 @@ from transformers_pt.cli import inputs, values
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_arguments(parser)
     add_choices(parser)
+    parser.add_argument(
+        "--stance", action="store_true", help="show pro and con side by side, and add the argument map"
+    )
 
 
 def add_choices(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-k", type=values.positive, default=5, help="comments a frame (default: 5)")
     add("--frames", type=values.names, metavar="ID,...", help="only these frames, such as economic,morality")
-    add(
-        "--variants",
-        default="builtin",
-        metavar="builtin|sigdial23|FILE",
-        help="a file gives frames of your own",
-    )
+    inputs.add_variants(parser)
     add("--pipeline", default="default", metavar="NAME", help="default, or a row of Table 3")
 
 
@@ -30,6 +28,7 @@ def choices(args: argparse.Namespace) -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> None:
     reading = inputs.reading(args)
-    from transformers_pt.api import summarize
+    from transformers_pt.api import summarize, with_stances
 
-    inputs.write(summarize(**reading, **choices(args)), args)
+    report = summarize(**reading, **choices(args))
+    inputs.write(with_stances(report, args.variants) if args.stance else report, args)

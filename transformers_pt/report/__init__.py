@@ -1,4 +1,4 @@
-"""Summaries as people and programs read them: one module a format."""
+"""Summaries and maps as people and programs read them: one module a format."""
 
 from transformers_pt.report.summaries import Report
 

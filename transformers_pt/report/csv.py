@@ -1,4 +1,4 @@
-"""CSV: a row an argument, and a row with no comment for each frame that is absent."""
+"""CSV: a row an argument, and in a summary a row with no comment for each frame that is absent."""
 
 import csv
 import io
@@ -6,32 +6,66 @@ from collections.abc import Iterator, Sequence
 
 from transformers_pt.report import wording
 from transformers_pt.report.safety import printable
-from transformers_pt.summary import Argument, Summary
+from transformers_pt.summary import Argument, ArgumentMap, Result, Summary
 
 _COLUMNS = (
     *("discussion", "title", "frame", "label", "status", "frame_comments", "share"),
     *("rank", "id", "author", "votes", "highlight", "text", "url", "parent", "score", "pipeline"),
+)
+_MAP_COLUMNS = (
+    *("discussion", "claim", "stance", "frame", "label", "cluster", "cluster_size", "central"),
+    *("id", "comment", "author", "votes", "text", "url"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 #: Excel spills what is past 32,767 UTF-16 units into new rows, where it could start a formula.
 _CELL_BYTES = 2 * 32_700
 
 
-def render(summaries: Sequence[Summary]) -> str:
+def render(results: Sequence[Result]) -> str:
     table = io.StringIO()
-    writer = csv.DictWriter(table, _COLUMNS)
+    writer = csv.DictWriter(table, _columns(results))
     writer.writeheader()
-    for summary in summaries:
-        discussion = summary.discussion
-        common = {"discussion": discussion.id, "title": discussion.title, "pipeline": summary.pipeline}
-        for row in _rows(summary):
+    for result in results:
+        common = {"discussion": result.discussion.id}
+        for row in _rows(result) if isinstance(result, Summary) else _map_rows(result):
             writer.writerow({column: _cell(value) for column, value in {**common, **row}.items()})
     return table.getvalue()
 
 
+def _columns(results: Sequence[Result]) -> list[str]:
+    kinds = [
+        (*_COLUMNS, *(["stance"] if result.map else [])) if isinstance(result, Summary) else _MAP_COLUMNS
+        for result in results
+    ]
+    return list(dict.fromkeys(column for kind in kinds or [_COLUMNS] for column in kind))
+
+
+def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
+    for branch in map.branches:
+        place = {"claim": map.claim, "stance": branch.stance, "frame": branch.frame.id}
+        for point in branch.points:
+            for position, sentence in enumerate(point.sentences):
+                comment = sentence.comment
+                yield {
+                    **place,
+                    "label": branch.frame.label,
+                    "cluster": point.cluster,
+                    "cluster_size": len(point.sentences),
+                    "central": int(position == 0),
+                    "id": sentence.id,
+                    "comment": comment.id,
+                    "author": comment.author,
+                    "votes": comment.votes,
+                    "text": sentence.text,
+                    "url": comment.url,
+                }
+
+
 def _rows(summary: Summary) -> Iterator[dict[str, object]]:
+    common = {"title": summary.discussion.title, "pipeline": summary.pipeline}
     for section in summary.sections:
         frame = {
+            **common,
             "frame": section.frame.id,
             "label": section.frame.label,
             "status": "present",
@@ -39,9 +73,10 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
             "share": round(wording.share(section, summary), 4),
         }
         for rank, argument in enumerate(section.arguments, 1):
-            yield {**frame, "rank": rank, **_argument(argument)}
+            stance = {"stance": summary.map.stance_of(argument.comment)} if summary.map else {}
+            yield {**frame, "rank": rank, **_argument(argument), **stance}
     for absent in summary.absent:
-        yield {"frame": absent.id, "label": absent.label, "status": "absent"}
+        yield {**common, "frame": absent.id, "label": absent.label, "status": "absent"}
 
 
 def _argument(argument: Argument) -> dict[str, object]:

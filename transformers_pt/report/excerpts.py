@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from transformers_pt.report.prose import Line, Run
+from transformers_pt.report.prose import Line, Run, parse
+from transformers_pt.summary import Sentence
 
 _LONG_CHARACTERS = 600
 _LONG_LINES = 6
@@ -31,6 +32,12 @@ def lead(lines: Sequence[Line], size: int = 260) -> str:
     marked = [index for index, run in enumerate(runs) if run.marked]
     shown = _clip(runs[marked[0] : marked[-1] + 1], size) if marked else runs
     return "".join(run.plain for run in shown).strip()
+
+
+def alone(sentence: Sentence) -> Line:
+    """A sentence of a map without its comment. Markup that it opens or closes, but not both, is left off."""
+    lines = parse(sentence.text, (0, len(sentence.text)))
+    return Line(tuple(replace(run, marked=False) for line in lines for run in line.runs if run.marked))
 
 
 def _joined(shown: Sequence[Line], lines: Sequence[Line]) -> list[Run]:

@@ -12,12 +12,12 @@ import jinja2
 from markupsafe import Markup
 
 from transformers_pt.report import excerpts, prose, safety, wording
-from transformers_pt.summary import Summary
+from transformers_pt.summary import ArgumentMap, Result
 
-_STYLES = ("page.css", "overview.css", "comment.css", "print.css")
+_STYLES = ("page.css", "overview.css", "comment.css", "map.css", "print.css")
 
 
-def render(summaries: Sequence[Summary], *, embedded: bool = False) -> str:
+def render(results: Sequence[Result], *, embedded: bool = False) -> str:
     page = _templates().get_template("page.html")
     style, script = "\n".join(map(_asset, _STYLES)), _asset("page.js")
     base = "about:" if embedded else "'none'"
@@ -26,15 +26,15 @@ def render(summaries: Sequence[Summary], *, embedded: bool = False) -> str:
         f"form-action 'none'; base-uri {base}"
     )
     assets = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
-    return safety.printable(page.render(summaries=summaries, embedded=embedded, **assets)) + "\n"
+    return safety.printable(page.render(results=results, embedded=embedded, **assets)) + "\n"
 
 
-def embed(summaries: Sequence[Summary]) -> str:
+def embed(results: Sequence[Result]) -> str:
     """The page in a frame of its own, which keeps its styles, ids and script from a notebook's."""
     return (
         '<iframe title="Summary by frame" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox"'
         ' style="box-sizing:border-box;width:100%;height:720px;border:1px solid #8884;resize:vertical"'
-        f' srcdoc="{escape(render(summaries, embedded=True))}"></iframe>'
+        f' srcdoc="{escape(render(results, embedded=True))}"></iframe>'
     )
 
 
@@ -51,6 +51,7 @@ def _templates() -> jinja2.Environment:
         wording=wording, excerpts=excerpts, parse=prose.parse, word_count=prose.word_count
     )
     environment.filters.update(web_address=safety.web_address, stretches=_stretches)
+    environment.tests["argument_map"] = lambda result: isinstance(result, ArgumentMap)
     return environment
 
 

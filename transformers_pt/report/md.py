@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from transformers_pt.report import prose, wording
+from transformers_pt.report import excerpts, prose, wording
 from transformers_pt.report.safety import one_line, web_address
-from transformers_pt.summary import Argument, Summary
+from transformers_pt.summary import Argument, ArgumentMap, Result, Summary
 
 _SPECIAL = re.compile(r"[\\`*_\[\]#|~${}]")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
@@ -14,18 +14,22 @@ _BLOCK_START = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def render(summaries: Sequence[Summary]) -> str:
-    blocks = [block for summary in summaries for block in _summary(summary) if block]
+def render(results: Sequence[Result]) -> str:
+    blocks = [block for result in results for block in _result(result) if block]
     return "\n\n".join(blocks or [wording.NO_DISCUSSIONS]) + "\n"
 
 
-def _summary(summary: Summary) -> Iterator[str]:
-    discussion = summary.discussion
+def _result(result: Result) -> Iterator[str]:
+    discussion = result.discussion
     yield f"# {_text(wording.title(discussion))}"
     yield _credit(discussion.author or "", discussion.url)
     yield _quotation(prose.parse(discussion.post))
-    yield _text(wording.coverage(summary))
-    yield from (f"**Warning:** {_text(warning)}" for warning in summary.warnings)
+    yield _text(wording.coverage(result))
+    yield from (f"**Warning:** {_text(warning)}" for warning in result.warnings)
+    yield from _summary(result) if isinstance(result, Summary) else _map(result, "##")
+
+
+def _summary(summary: Summary) -> Iterator[str]:
     rows = [f"| {_text(s.frame.label)} | {wording.extent(s, summary)} |" for s in summary.sections]
     if rows:
         yield "\n".join(["| Frame | Discussed in |", "| --- | --- |", *rows])
@@ -35,10 +39,31 @@ def _summary(summary: Summary) -> Iterator[str]:
     for section in summary.sections:
         yield f"## {_text(section.frame.label)}"
         yield _text(section.frame.description)
-        for rank, argument in enumerate(section.arguments, 1):
-            yield from _argument(argument, rank)
+        for side, entries in wording.by_side(section.arguments, summary).items():
+            yield side and f"### {side.capitalize()}"
+            yield "" if entries else wording.NONE_ON_TOP
+            for rank, argument in entries:
+                yield from _argument(argument, rank)
     yield "---"
     yield _text(wording.provenance(summary))
+    if summary.map:
+        yield "## Argument map"
+        yield from _map(summary.map, "###")
+
+
+def _map(map: ArgumentMap, level: str) -> Iterator[str]:
+    yield _text(wording.claim(map))
+    yield wording.sifting(map)
+    for side, heading in wording.sides(map).items():
+        yield f"{level} {heading}"
+        for branch in map.side(side):
+            yield f"{level}# {_text(branch.frame.label)} ({len(branch.sentences):,})"
+            for point in branch.points:
+                central = point.sentences[0]
+                yield _quotation([excerpts.alone(central)])
+                yield _credit(wording.credit(point), central.comment.url)
+    yield "---"
+    yield _text(wording.provenance(map))
 
 
 def _argument(argument: Argument, rank: int) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What `summarize` returns. Each format's module loads on first use, so that importing is free."""
+"""What `summarize` and `map_arguments` return. A format's module loads on first use, so importing is free."""
 
 import os
 import shutil
@@ -6,27 +6,29 @@ import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import overload
+from typing import TypeVar, overload
 
 from transformers_pt import files
 from transformers_pt.errors import FramesError
 from transformers_pt.report.formats import FORMATS, format_of
-from transformers_pt.summary import Summary
+from transformers_pt.summary import Result
+
+Each = TypeVar("Each", bound=Result, covariant=True)
 
 
-class Report(Sequence[Summary]):
-    """One summary a discussion. Print it, show it in a notebook, or `save` it."""
+class Report(Sequence[Each]):
+    """One summary or map a discussion. Print it, show it in a notebook, or `save` it."""
 
     __slots__ = ("_summaries",)
 
-    def __init__(self, summaries: Iterable[Summary]) -> None:
+    def __init__(self, summaries: Iterable[Each]) -> None:
         self._summaries = tuple(summaries)
 
     @overload
-    def __getitem__(self, index: int) -> Summary: ...
+    def __getitem__(self, index: int) -> Each: ...
     @overload
-    def __getitem__(self, index: slice) -> "Report": ...
-    def __getitem__(self, index: int | slice) -> "Summary | Report":
+    def __getitem__(self, index: slice) -> "Report[Each]": ...
+    def __getitem__(self, index: int | slice) -> "Each | Report[Each]":
         return Report(self._summaries[index]) if isinstance(index, slice) else self._summaries[index]
 
     def __len__(self) -> int:

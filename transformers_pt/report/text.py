@@ -8,11 +8,12 @@ import wcwidth
 
 from transformers_pt.report import excerpts, prose, wording
 from transformers_pt.report.safety import one_line, web_address
-from transformers_pt.summary import Argument, Summary
+from transformers_pt.summary import Argument, ArgumentMap, Result, Summary
 
 _NARROWEST, _WIDEST = 24, 100
 _BOLD, _DIM, _HIGHLIGHT = "1", "2", "1;36"
 _BAR = 16
+_POINTS = 3  # a frame; the other formats have them all
 
 
 @dataclass(frozen=True)
@@ -31,28 +32,55 @@ class _Screen:
         return self.wrap(self.paint(one_line(text), style), first)
 
 
-def render(summaries: Sequence[Summary], *, width: int = 80, colour: bool = False) -> str:
+def render(results: Sequence[Result], *, width: int = 80, colour: bool = False) -> str:
     screen = _Screen(min(max(width, _NARROWEST), _WIDEST), colour)
-    parts = ["\n".join(_summary(summary, screen)) for summary in summaries]
+    parts = ["\n".join(_result(result, screen)) for result in results]
     return "\n\n\n".join(parts or [wording.NO_DISCUSSIONS]) + "\n"
 
 
-def _summary(summary: Summary, screen: _Screen) -> Iterator[str]:
-    yield from screen.say(wording.title(summary.discussion), _BOLD)
+def _result(result: Result, screen: _Screen) -> Iterator[str]:
+    yield from screen.say(wording.title(result.discussion), _BOLD)
     yield "=" * screen.width
-    yield from screen.say(wording.coverage(summary), _DIM)
-    for warning in summary.warnings:
+    yield from screen.say(wording.coverage(result), _DIM)
+    for warning in result.warnings:
         yield from screen.say(warning, first="Warning: ")
     yield ""
+    yield from _summary(result, screen) if isinstance(result, Summary) else _map(result, screen)
+
+
+def _summary(summary: Summary, screen: _Screen) -> Iterator[str]:
     yield from _chart(summary, screen)
     for section in summary.sections:
         yield ""
         yield from screen.say(section.frame.label, _BOLD)
         yield "-" * screen.width
-        for rank, argument in enumerate(section.arguments, 1):
-            yield from _argument(argument, f"{rank:>2}. ", screen)
-            yield ""
+        for side, entries in wording.by_side(section.arguments, summary).items():
+            if side:
+                yield from screen.say(f"{side.capitalize()}:", _BOLD)
+                yield from [] if entries else [*screen.say(wording.NONE_ON_TOP, _DIM, "    "), ""]
+            for rank, argument in entries:
+                yield from _argument(argument, f"{rank:>2}. ", screen)
+                yield ""
     yield from screen.say(wording.provenance(summary), _DIM)
+    if summary.map:
+        yield from ["", *screen.say("Argument map", _BOLD), "=" * screen.width]
+        yield from _map(summary.map, screen)
+
+
+def _map(map: ArgumentMap, screen: _Screen) -> Iterator[str]:
+    yield from screen.say(wording.claim(map), _BOLD)
+    yield from screen.say(wording.sifting(map), _DIM)
+    for side, heading in wording.sides(map).items():
+        yield from ["", *screen.say(heading, _BOLD), "-" * screen.width]
+        for branch in map.side(side):
+            yield from screen.say(f"{branch.frame.label} ({len(branch.sentences):,})", _BOLD)
+            for point in branch.points[:_POINTS]:
+                yield from screen.wrap(_line(excerpts.alone(point.sentences[0]), screen), "  * ")
+                yield from screen.say(f"- {wording.credit(point)}", _DIM, "    ")
+            if rest := branch.points[_POINTS:]:
+                yield from screen.say(f"and {wording.counted(len(rest), 'more cluster')}", _DIM, "  ")
+            yield ""
+    yield from screen.say(wording.provenance(map), _DIM)
 
 
 def _chart(summary: Summary, screen: _Screen) -> Iterator[str]:

@@ -1,12 +1,22 @@
 """The phrases that every format shares."""
 
+from collections.abc import Sequence
+
 from transformers_pt.discussion import Comment, Discussion
 from transformers_pt.report.safety import one_line
-from transformers_pt.summary import Section, Summary
+from transformers_pt.summary import SIDES, Argument, ArgumentMap, Point, Result, Section, Summary
 
 ESTIMATES = "Counts are estimates, and a comment can count for several frames."
 NO_FRAMES = "None of the frames was found in this discussion."
 NO_DISCUSSIONS = "There is no discussion to show."
+NO_ARGUMENTS = "No argument was found."
+NONE_ON_TOP = "None among the top comments."
+EVIDENCE = {
+    "stated": "Stances are those that the source states, followed up the tree to the claim.",
+    "replies": "Stances are inferred from who answers whom, as ChangeMyView's rules allow.",
+    "text": "Stances are guessed from the wording, where it is plain. Check them before you count.",
+    "none": "",
+}
 
 
 def counted(number: int, noun: str) -> str:
@@ -34,20 +44,62 @@ def byline(comment: Comment) -> str:
     return " · ".join(filter(None, [one_line(comment.author or ""), votes]))
 
 
-def coverage(summary: Summary) -> str:
+def coverage(summary: Result) -> str:
     """How many comments were read, kept, dropped and why, and never supplied."""
     phrase = f"{counted(summary.read, 'comment')} read, {summary.kept:,} kept"
     if reasons := [f"{reason}: {number:,}" for reason, number in summary.dropped.items() if number]:
         phrase += f", {summary.read - summary.kept:,} dropped ({', '.join(reasons)})"
     if left_out := summary.discussion.left_out:
         phrase += f". The source left out {left_out:,} more"
-    return f"{phrase}."
+    return f"{phrase}. {summary.note}".rstrip()
 
 
 def absent(summary: Summary) -> str:
     return f"Not discussed: {'; '.join(frame.label for frame in summary.absent)}."
 
 
-def provenance(summary: Summary) -> str:
-    models = "; ".join(f"{role}: {name}" for role, name in summary.models.items())
-    return f"Ranked by the {summary.pipeline} pipeline{f' ({models})' if models else ''}."
+def provenance(result: Result) -> str:
+    made = (
+        f"Ranked by the {result.pipeline} pipeline" if isinstance(result, Summary) else "Mapped by pt-frames"
+    )
+    models = "; ".join(f"{role}: {name}" for role, name in result.models.items())
+    return f"{made}{f' ({models})' if models else ''}."
+
+
+def claim(map: ArgumentMap) -> str:
+    return f"Claim: {one_line(map.claim)}" if map.claim else "There is no claim."
+
+
+def sifting(map: ArgumentMap) -> str:
+    """How many sentences are in the map, and what their stances rest on."""
+    kept = f"{counted(map.sentences, 'sentence')}: {map.count():,} kept as arguments"
+    return f"{kept}, {map.sentences - map.count():,} dropped. {EVIDENCE[map.evidence]}".rstrip()
+
+
+def sides(map: ArgumentMap) -> dict[str, str]:
+    """The heading of each side to show. An empty pro or con is a finding, where there is a claim."""
+    shown = [side for side in SIDES if map.count(side) or (map.claim and side != "unclear")]
+    return {side: f"{side.capitalize()}: {counted(map.count(side), 'argument')}" for side in shown}
+
+
+def size(point: Point) -> str:
+    """Sentences, and comments too where they are fewer: one author can repeat a point many times."""
+    comments = len({sentence.comment.id for sentence in point.sentences})
+    within = f" in {counted(comments, 'comment')}" if comments < len(point.sentences) else ""
+    return counted(len(point.sentences), "argument") + within
+
+
+def credit(point: Point) -> str:
+    """A point's size, and who wrote its central sentence."""
+    return " · ".join(filter(None, [size(point), byline(point.sentences[0].comment)]))
+
+
+def by_side(entries: Sequence[Argument], summary: Summary) -> dict[str, list[tuple[int, Argument]]]:
+    """A frame's entries with their ranks: by stance, or under "" if the summary has no stances."""
+    ranked = list(enumerate(entries, 1))
+    if not summary.map or not summary.map.claim:
+        return {"": ranked}
+    found = {
+        side: [each for each in ranked if summary.map.stance_of(each[1].comment) == side] for side in SIDES
+    }
+    return {side: each for side, each in found.items() if each or side != "unclear"}

@@ -3,17 +3,15 @@
 for (const frames of document.querySelectorAll(".frames")) {
   const control = frames.querySelector(".depth");
   const slider = control.querySelector("input");
-  const lists = [...frames.querySelectorAll(".arguments")];
-  const most = Math.max(...lists.map((list) => list.children.length));
+  const entries = [...frames.querySelectorAll(".arguments > li")];
+  const most = entries.reduce((rank, entry) => Math.max(rank, entry.value), 0);
   slider.max = most;
   slider.value = slider.defaultValue;
   control.querySelector("output").value = slider.value;
   control.hidden = most < 2;
   slider.addEventListener("input", () => {
     control.querySelector("output").value = slider.value;
-    for (const list of lists) {
-      [...list.children].forEach((item, index) => (item.hidden = index >= slider.valueAsNumber));
-    }
+    for (const entry of entries) entry.hidden = entry.value > slider.valueAsNumber;
   });
 }
 

@@ -1,0 +1,38 @@
+"""What cleaning leaves of a discussion, and what a reader should be told about it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from transformers_pt.discussion import Comment, Discussion
+from transformers_pt.readers.cleaning import drop_reason
+from transformers_pt.readers.language import looks_english
+from transformers_pt.readers.prepared import own_words
+
+
+@dataclass(frozen=True)
+class Intake:
+    kept: list[Comment]
+    #: The cleaned text of each.
+    texts: list[str]
+    #: The other comments in the input, by reason.
+    dropped: dict[str, int]
+
+    @classmethod
+    def of(cls, discussion: Discussion) -> "Intake":
+        kept, texts, reasons = [], [], Counter[str]()
+        for comment in discussion.comments:
+            facts = (comment.text, comment.author, comment.withdrawn)
+            if text := own_words(*facts):
+                kept.append(comment)
+                texts.append(text)
+            else:
+                reasons[str(drop_reason(*facts))] += 1
+        return cls(kept, texts, dict((reasons + Counter(discussion.skipped)).most_common()))
+
+    def warnings(self, verb: str, about_title: str | None) -> tuple[str, ...]:
+        if not self.kept:
+            return (f"There is nothing to {verb}: the discussion has no comments with text of their own.",)
+        warnings = [about_title] if about_title else []
+        if not looks_english(self.texts):
+            warnings.append("The text does not look like English, the only language that the models know.")
+        return tuple(warnings)
