@@ -30,6 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = _model(models, "default", _default, "the default pipeline's combination, as JSON")
     add("--data", default="cmv", help="cmv, or a collection folder with labels.tsv")
 
+    add = _model(models, "stance", _stance, "the calibration of the stance model")
+    add("--data", default="argkp21", help="argkp21, or a table of query, argument and stance")
+    add("--model", help="an inference cross-encoder (default: cross-encoder/nli-deberta-v3-xsmall)")
+
 
 def _model(models: Any, name: str, train: Any, about: str) -> Any:
     parser = models.add_parser(name, help=about, description=f"Fit {about}.")
@@ -67,3 +71,9 @@ def _default(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.combination import train
 
     return train(args.data, args.out)
+
+
+def _stance(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.stance import train
+
+    return train(args.data, args.out, model=args.model)

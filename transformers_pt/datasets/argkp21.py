@@ -32,3 +32,8 @@ def _split(name: str, frames: pd.DataFrame) -> pd.DataFrame:
             "cluster": f"{name}/" + table["key_point_id"],
         }
     )
+
+
+def development_topics(table: pd.DataFrame) -> list[str]:
+    """Every second query in alphabetical order: the only ones that the stages' constants were chosen on."""
+    return sorted(table["query"].unique())[1::2]
