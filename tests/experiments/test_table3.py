@@ -37,6 +37,9 @@ def test_all_15_variants_run_with_the_real_models_and_differ(cli, tmp_path):
     )
     scores = table(tmp_path / "first")
     assert list(scores.index[:15]) == list(PUBLISHED)
+    assert scores.index[15] == "default"
+    assert scores["frame_p_best"].dropna().index.tolist() == ["default"]
+    assert "frame: default is " in out
     assert list(scores)[:4] == ["frame", "topic", "importance", "joint"]
     assert len(set(orders(tmp_path / "first").values())) == 15
     assert scores["frame"][:3].min() > scores["frame"]["random"]

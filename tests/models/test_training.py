@@ -73,7 +73,7 @@ def test_a_trained_detector_drops_into_the_stage(cli, tmp_path, arguments, tiny_
     status, card, _ = cli("train", "argumentativeness", "--data", arguments, "-o", out, *options)
     assert (status, json.loads(card)["unseen topics"], json.loads(card)["AUC"]) == (0, 2, 1.0)
     found = scores(
-        tp.Argumentativeness(str(out))(results(["because it fails", "hello there"], query="topic"))
+        tp.Argumentativeness(str(out))(results(["because it fails 1", "hello there 1"], query="topic 1"))
     )
     assert found["a"] > found["b"]
 

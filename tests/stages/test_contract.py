@@ -23,6 +23,12 @@ STAGES = [
     "Argumentativeness('stand-in')",
     "Informativeness(ContentScore(markers='builtin'), Argumentativeness('stand-in'))",
     "Baseline('votes')",
+    "FrameSentences()",
+    "FrameWords()",
+    "FrameModel()",
+    "Substance()",
+    "Combine()",
+    "Distinct(cosine=0.95)",
 ]
 
 
@@ -39,7 +45,9 @@ def stage(source):
 @pytest.fixture
 def rows():
     texts = ["Buses cost money.", "Taxes will rise.", "I like trains."]
-    return results(texts, score=[1.0, 2.0, 3.0], replies=0, votes=1, mine=list("xyz")).set_axis([7, 7, 3])
+    return results(
+        texts, score=[1.0, 2.0, 3.0], replies=0, votes=1, discussion="p", mine=list("xyz")
+    ).set_axis([7, 7, 3])
 
 
 def test_repr_reads_like_the_code(source, stage):
@@ -68,5 +76,5 @@ def test_the_inputs_that_inspect_reports_are_needed_and_enough(stage, rows):
 
 def test_every_variant_can_be_inspected_without_loading_a_model(monkeypatch):
     monkeypatch.setattr("transformers_pt.models.cache._load", None)
-    for pipeline in tp.paper_pipelines([]).values():
+    for pipeline in [*tp.paper_pipelines([]).values(), tp.default_pipeline([])]:
         assert {"qid", "docno", "score", "rank"} <= set(pt.inspect.transformer_outputs(pipeline, ["qid"]))

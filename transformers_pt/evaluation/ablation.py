@@ -53,7 +53,7 @@ def ablation(unseen: str = "hartmann19") -> Page:
 def _scores(
     combine: Combine, cmv: pd.DataFrame, other: pd.DataFrame, unseen: str, distinct: bool = True
 ) -> dict[str, float]:
-    scores = {}
+    scores: dict[str, float] = {}
     for name, rows, criteria in (("cmv", cmv, ["frame", "joint"]), (unseen, other, ["frame"])):
         judged = collection(name)
         run = combine(rows[rows["qid"].isin(judged.topics["qid"])])

@@ -13,7 +13,8 @@ from transformers_pt.stages.base import provenance
 
 
 def by_depth(collection: Collection, depths: Sequence[int]) -> Page:
-    topics, columns = usable_topics(collection), {}
+    topics = usable_topics(collection)
+    columns: dict[str, pd.Series] = {}
     criteria = [criterion for criterion in ("frame", "joint") if criterion in collection.qrels] or list(
         collection.qrels
     )
