@@ -1,0 +1,107 @@
+import pandas as pd
+import pytest
+
+import transformers_pt as tp
+from transformers_pt.selection import distinct_leads
+
+MONEY = "The scheme would cost taxpayers millions, and shops would lose profit and cut wages."
+
+
+@pytest.fixture(scope="module")
+def threads():
+    return tp.collection("sample").discussions
+
+
+@pytest.fixture(scope="module")
+def report(threads):
+    return tp.summarize(threads, k=3)
+
+
+def test_each_frame_is_shown_or_absent_and_the_largest_comes_first(report):
+    assert len(report) == 3
+    for summary in report:
+        frames = [*(section.frame for section in summary.sections), *summary.absent]
+        assert sorted(frame.id for frame in frames) == sorted(tp.inventory())
+        sizes = [section.comments for section in summary.sections]
+        assert sizes == sorted(sizes, reverse=True)
+        assert all(1 <= len(s.arguments) <= min(3, s.comments) for s in summary.sections)
+        assert (summary.read, summary.kept) == (70, 66)
+
+
+def test_entries_are_verbatim_and_in_order_of_score(report):
+    for summary in report:
+        for section in summary.sections:
+            assert all(argument.comment in summary.discussion.comments for argument in section.arguments)
+            scores = [argument.score for argument in section.arguments]
+            assert scores == sorted(scores, reverse=True)
+
+
+def test_a_contested_lead_goes_to_the_frame_that_it_fits_better():
+    assert distinct_leads({"x": {"a": 0.5, "b": 0.4}, "y": {"a": 0.9, "c": 0.4}}) == {
+        "x": ["b", "a"],
+        "y": ["a", "c"],
+    }
+
+
+def test_a_frame_with_no_other_comment_keeps_its_lead():
+    rankings = {"x": {"a": 0.3}, "y": {"a": 0.9, "c": 0.4}, "z": {"a": 0.3}}
+    assert distinct_leads(rankings) == {"x": ["a"], "y": ["c", "a"], "z": ["a"]}
+
+
+def test_even_a_pipeline_that_ignores_frames_gets_different_leads(threads):
+    (summary,) = tp.summarize(threads[0], pipeline=tp.Baseline("votes"))
+    leads = [section.arguments[0].comment.id for section in summary.sections]
+    assert len(set(leads)) == len(leads) > 3
+
+
+def test_the_highlight_is_the_authors_own_sentence():
+    text = f"> Taxes, prices and budgets cost money.\n\nI was there on Sunday. {MONEY} Anyway, good night."
+    (summary,) = tp.summarize(pd.DataFrame({"text": [text]}), title="Close the street")
+    assert summary.sections[0].frame.id == "economic"
+    assert text[slice(*summary.sections[0].arguments[0].highlight)] == MONEY
+    assert "health_and_safety" in [frame.id for frame in summary.absent]
+
+
+def test_choosing_frames_does_not_change_their_comments(threads, report):
+    (summary,) = tp.summarize(threads[0], k=3, frames="economic,external_regulation_and_reputation")
+    (alone,), (among_all,) = summary.sections, [s for s in report[0].sections if s.frame.id == "economic"]
+    assert [a.comment for a in alone.arguments] == [a.comment for a in among_all.arguments]
+    assert alone.comments == among_all.comments
+    assert [frame.id for frame in summary.absent] == ["external_regulation_and_reputation"]
+
+
+def test_small_talk_fills_no_frame():
+    (summary,) = tp.summarize(
+        pd.DataFrame({"text": ["lol", "Same here.", "Thanks for sharing!"]}), title="My cat"
+    )
+    assert (summary.sections, len(summary.absent)) == ((), 14)
+
+
+@pytest.mark.parametrize("pipeline", ["default", "IRFr_BM25_rr_overlap", "SupFr_rr_BM25_post"])
+def test_no_title_warns_and_ranks_by_frame(caplog, pipeline):
+    (summary,) = tp.summarize(pd.DataFrame({"text": ["What a lovely day it is.", MONEY]}), pipeline=pipeline)
+    assert "--title" in caplog.text
+    assert summary.sections[0].arguments[0].comment.text == MONEY
+
+
+def test_another_language_gets_a_warning():
+    text = (
+        "Die Stadt sollte keine Autos mehr zulassen, denn die Luft ist schlecht und der Lärm macht krank. "
+        * 2
+    )
+    assert "English" in tp.summarize(pd.DataFrame({"text": [text]}), title="Autos")[0].warnings[0]
+
+
+def test_a_discussion_with_nothing_left_says_so():
+    (summary,) = tp.summarize(tp.Discussion("p", "Title", comments=(tp.Comment("a", "[removed]"),)))
+    assert (summary.kept, summary.dropped, summary.sections) == (0, {"removed": 1}, ())
+    assert "nothing to summarize" in summary.warnings[0]
+
+
+def test_a_chain_thousands_deep():
+    comments = tuple(
+        tp.Comment(str(n), MONEY if n % 1000 == 500 else "No.", parent=str(n - 1)) for n in range(5000)
+    )
+    (summary,) = tp.summarize(tp.Discussion("p", "Close the street", comments=comments), frames=["economic"])
+    assert summary.kept == 5000
+    assert [(a.comment.text, a.parent.text) for a in summary.sections[0].arguments] == [(MONEY, "No.")]
