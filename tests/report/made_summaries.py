@@ -2,7 +2,7 @@
 
 from transformers_pt.discussion import Comment, Discussion
 from transformers_pt.frames import Frame
-from transformers_pt.summary import Argument, Section, Summary
+from transformers_pt.summary import Argument, ArgumentMap, Branch, Point, Section, Sentence, Summary
 
 FILLER = "Other words go here. " * 40
 HOSTILE = (
@@ -51,3 +51,27 @@ def hostile(text=HOSTILE):
     return Summary(
         discussion, text, 2, (Section(label, 1, entries),), (label,), 2, {text: 1}, {text: text}, (text,)
     )
+
+
+def point(cluster, *texts, comment=None):
+    """Each text is a whole comment, named after the cluster unless `comment` names them all."""
+    comments = [Comment(comment or f"c{cluster}{n}", text, author="user_3") for n, text in enumerate(texts)]
+    return Point(cluster, tuple(Sentence(f"{c.id}#{n}", c, (0, len(c.text))) for n, c in enumerate(comments)))
+
+
+def debate_map():
+    """In `debate`, it makes comment a con, b and c pro, and d unclear."""
+    gains = (
+        point(1, "Walkers **spend** more.", "Footfall rises.", comment="b"),
+        point(2, "Parking is dear.", comment="c"),
+        point(3, "Roads need repair."),
+        point(4, "**Land is freed."),
+    )
+    costs = (point(5, "Fares cost €2.", comment="a"),)
+    branches = (Branch("pro", frame("Economic"), gains), Branch("con", frame("Economic"), costs))
+    return ArgumentMap(debate().discussion, "Ban cars", branches, "replies", 10, 8, {}, {"encoder": "tiny"})
+
+
+def hostile_map(text=HOSTILE):
+    branch = Branch("unclear", Frame(text, text, text, (text,)), (point(1, text, "W" * 900),))
+    return ArgumentMap(hostile(text).discussion, text, (branch,), "text", 2, 2, {}, {text: text}, (text,))

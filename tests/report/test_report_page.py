@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 from browser import chromium
-from made_summaries import debate, hostile
+from made_summaries import debate, debate_map, hostile, hostile_map
 from playwright.sync_api import expect
 
 from transformers_pt.report import Report
@@ -102,3 +104,37 @@ def test_two_reports_share_a_notebook(visit):
     first.locator("input").press("Home")
     expect(first.locator(".argument:visible")).to_have_count(2)
     expect(second.locator(".argument:visible")).to_have_count(3)
+
+
+def test_pro_and_con_stand_side_by_side_and_k_goes_by_rank(visit):
+    page = visit(Report([replace(debate(), map=debate_map())]).render("html"))
+    pro, con = page.locator("#d1-f1 .pro"), page.locator("#d1-f1 .con")
+    assert pro.bounding_box()["y"] == con.bounding_box()["y"]
+    for key, count in [("End", 2), ("Home", 0)]:
+        page.locator("input").press(key)
+        expect(pro.locator(".argument:visible")).to_have_count(count)
+        expect(con.locator(".argument:visible")).to_have_count(1)
+        expect(pro.get_by_text("None among the top comments.")).to_be_visible(visible=not count)
+    page.get_by_text("↓ Map").click()
+    expect(page.locator(":target h2")).to_have_text("Claim: Ban cars")
+
+
+def test_a_cluster_opens_by_keyboard_and_print_shows_every_central_sentence(visit):
+    page = visit(Report([debate_map()]).render("html"))
+    member, fourth = page.get_by_text("Footfall rises."), page.get_by_text("Land is freed.")
+    assert (member.is_visible(), fourth.is_visible()) == (False, False)
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(member).to_be_visible()
+    page.emulate_media(media="print")
+    printed = page.locator(".map").inner_text()
+    assert ("Footfall rises." in printed, "Land is freed." in printed) == (False, True)
+
+
+def test_hostile_maps_stay_text_and_fit_a_phone(visit):
+    empty = replace(debate_map(), branches=())
+    page = visit(Report([hostile_map(), empty]).render("html"), viewport={"width": 320, "height": 600})
+    page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
+    assert page.evaluate("[window.ran, document.documentElement.scrollWidth]") == [None, 320]
+    assert "<script>window.ran=1</script>" in page.locator("#d1 .points").inner_text()
+    assert "No argument was found." in page.locator("#d2").inner_text()

@@ -6,9 +6,10 @@ from itertools import product
 
 import pandas as pd
 
+from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.datasets.grades import labels
-from transformers_pt.discussion import Discussion
+from transformers_pt.discussion import Comment, Discussion
 from transformers_pt.errors import FramesError
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.frames import builtin
@@ -20,16 +21,18 @@ from transformers_pt.stages.thread_stance import ThreadStance
 
 _GRID = [ChangeMyView(reply=r, author=a) for r, a in product((0.75, 0.8, 0.85, 0.9), (0.6, 0.7, 0.8, 0.9))]
 _LEAST_COVERAGE = 0.75  # what the search asks of a setting, on the discussions that it sees
+_STATEMENTS = 10
 _NOTES = (
     "Of the comments labelled pro or con, 'coverage' is the share that gets a stance and 'accuracy' the "
     "share of those that gets the labelled one. A comment with no argument sentence gets none.",
     "'no side' is the share of the other comments that gets a stance all the same.",
     "'left out' chooses the reply tree's two probabilities again for each discussion, on the others alone.",
+    f"'argkp21' maps {_STATEMENTS} crowd-labelled arguments of each topic as a table with no replies.",
 )
 
 
 def thread_stance(collection: Collection, *, text: bool = True) -> Page:
-    """`text` adds the row that withholds the reply tree, which needs the entailment model."""
+    """`text` adds the rows with no reply tree, which need the entailment model."""
     discussions, truth = collection.discussions, labels(collection.name)
     if not truth["stance"].isin(["pro", "con"]).any():
         raise FramesError(f"{collection.name}: no comment in labels.tsv has the stance pro or con.")
@@ -47,6 +50,7 @@ def thread_stance(collection: Collection, *, text: bool = True) -> Page:
     runs["authors withheld"] = judged(ThreadStance(map(_anonymous, discussions)))
     if text:
         runs["rule withheld"] = judged(ThreadStance(discussions, tree=None))
+        runs["argkp21"] = _statements()
     runs |= {f"map: {name}": rows for name, rows in mapped.groupby("discussion", sort=False)}
     cells = pd.DataFrame([scores(rows) for rows in runs.values()], index=list(runs))
     heading = {"Collection": collection.name, "Labels": collection.labelled_by}
@@ -67,6 +71,16 @@ def scores(rows: pd.DataFrame) -> dict[str, float]:
 def _mapped(discussions: Sequence[Discussion]) -> dict[tuple[str, str], str]:
     maps = [argument_map(discussion, builtin()) for discussion in discussions]
     return {(m.discussion.id, c.id): m.stance_of(c) for m in maps for c in m.discussion.comments}
+
+
+def _statements() -> pd.DataFrame:
+    table = argkp21.arguments().groupby("query").sample(_STATEMENTS, random_state=0)
+    table = table.assign(discussion=table["query"], docno=table["id"])
+    discussions = [
+        Discussion(claim, claim, comments=tuple(map(Comment, rows["id"], rows["argument"])))
+        for claim, rows in table.groupby("query")
+    ]
+    return _with_given(table, _mapped(discussions))
 
 
 def _with_given(truth: pd.DataFrame, given: dict[tuple[str, str], str]) -> pd.DataFrame:

@@ -12,10 +12,10 @@ from transformers_pt.text import claim
 _LARGEST_WITHOUT_REPLIES = 20  # a longer thread with no reply at all has lost its tree in an export
 _POSTER = 0.98
 _ROUNDS = 60
-# A delta, or an opening that grants the point: the author may have changed sides, or may go on with "but".
+# A delta, or an opening that agrees. The author may be an ally or a convert, or may go on with "but".
 _CONCESSION = re.compile(
     r"[∆Δ]|!delta|changed my (?:view|mind)"
-    r"|^\W*+(?:exactly|this[.!]|yep|yup|indeed|true\b)"
+    r"|^\W*+(?:exactly|this[.!]|yep|yup|indeed|(?:true|same|seconded|to add|not to mention)\b)"
     r"|^\W*+(?:\w++\W++){0,4}?(?:you(?:['’]re| are) (?:\w+ly )?right|(?:good|fair|great) point"
     r"|that['’]?s (?:true|fair)|i (?:\w+ly |also )?agree|agreed|well said|fair enough)",
     re.IGNORECASE,

@@ -9,21 +9,23 @@ from transformers_pt.models import reply_tree
 from transformers_pt.models.encoders import MINILM, encoder
 from transformers_pt.stages.base import Stage
 from transformers_pt.stages.stance import Stance
+from transformers_pt.text import words
 
 #: The kinds of evidence, best first.
 STATED, REPLIES, TEXT, NONE = "stated", "replies", "text", "none"
 
 _SURE_OF_TREE = 0.7
-_SURE_OF_TEXT = 0.9
-_ON_THE_CLAIM = 0.5  # cosine; further off, entailment says nothing about the claim
+_SURE_OF_TEXT = 0.8
+_ON_THE_CLAIM = 0.3  # cosine; further off, entailment says nothing about the claim
+_STATEMENT = 60  # words
 
 
 class ThreadStance(Stage):
     """Adds each sentence's `stance` toward the `query`, which is that of its `comment`, and the `evidence`.
 
     A discussion is read by the best evidence that it has: stances that the source states (Kialo), the
-    reply tree (ChangeMyView), or the sentences that `text` is very sure of. What that leaves open is
-    unclear, and so is everything if the query is empty.
+    reply tree (ChangeMyView), or the short answers to the post that `text` is sure of. What that leaves
+    open is unclear, and so is everything if the query is empty.
     """
 
     def __init__(
@@ -54,12 +56,19 @@ class ThreadStance(Stage):
             return STATED, stated
         if self.tree and reply_tree.is_change_my_view(discussion):
             return REPLIES, self.tree.p_pro(discussion)
-        return TEXT, self._from_text(rows)
+        return TEXT, self._from_text(rows, discussion)
 
-    def _from_text(self, rows: pd.DataFrame) -> dict[str, float]:
-        """For each comment whose sure sentences all agree."""
-        claim, *vectors = encoder(MINILM).encode([rows["query"].iloc[0], *rows["text"]])
-        read = self.text(rows[np.array(vectors) @ claim >= _ON_THE_CLAIM])
+    def _from_text(self, rows: pd.DataFrame, discussion: Discussion) -> dict[str, float]:
+        """For each short answer to the post whose sure sentences all agree.
+
+        Replies address their parent and long comments voice both sides: entailment calls nearly all con.
+        """
+        short = [c.id for c in discussion.comments if c.parent is None and len(words(c.text)) <= _STATEMENT]
+        rows = rows[rows["comment"].isin(short)]
+        if rows.empty:
+            return {}
+        vectors = encoder(MINILM).encode([rows["query"].iloc[0], *rows["text"]])
+        read = self.text(rows[vectors[1:] @ vectors[0] >= _ON_THE_CLAIM])
         sure = read[np.maximum(read["p_pro"], 1 - read["p_pro"]) >= _SURE_OF_TEXT]
         share = (sure["p_pro"] > 0.5).groupby(sure["comment"]).mean()
         return share[share.isin([0, 1])].to_dict()

@@ -1,0 +1,40 @@
+"""A batch's table of frames by discussion, as CSV and as a page."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from transformers_pt.frames import Frame
+from transformers_pt.report.csv import cell
+
+
+class Row(NamedTuple):
+    id: str
+    title: str
+    kept: int
+    #: The estimated number of comments, for each frame that is present.
+    frames: dict[str, int]
+    link: str
+
+
+def row(record: Mapping[str, Any], page: str) -> Row:
+    frames = {frame["frame"]: frame["comments"] for frame in record["frames"]}
+    return Row(record["id"], record["title"], record["comments"]["kept"], frames, quote(page))
+
+
+def table(rows: Sequence[Row], frames: Sequence[Frame]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(["discussion", "title", "comments", *(cell(frame.id) for frame in frames)])
+    for each in rows:
+        counts = (each.frames.get(frame.id, 0) for frame in frames)
+        writer.writerow([cell(each.id), cell(each.title), each.kept, *counts])
+    return out.getvalue()
+
+
+def page(rows: Sequence[Row], frames: Sequence[Frame], problems: int) -> str:
+    from transformers_pt.report.html import document
+
+    return document("index.html", ["page.css", "index.css"], rows=rows, frames=frames, problems=problems)
