@@ -29,8 +29,9 @@ def labelled_arguments(source: str, labels: Sequence[str] = tuple(_COLUMNS)) -> 
         table = read_table(Path(source), wanted)
         table["stance"] = table["stance"].str.lower().map(_STANCES)
         refuse(table["stance"].isna(), f"the stance should be one of: {', '.join(_STANCES)}.")
-        if table["query"].nunique() < 2:
-            raise FramesError(f"{source}: it has one query. Two or more are needed, to test on unseen ones.")
+        for column in ("query", "stance", "frame"):
+            if column in ("query", *labels) and table[column].nunique() < 2:
+                raise FramesError(f"{source}: every row has the same {column}. Two or more are needed.")
     rows = table.reset_index(drop=True).rename(columns={"argument": "text"})
     rows = rows.assign(qid=pd.factorize(rows["query"])[0].astype(str), docno=rows.index.astype(str))
     return rows[["qid", "query", "docno", "text", *labels]]

@@ -56,7 +56,7 @@ def _xgboost() -> Any:
         raise UnavailableError(
             "The classifier XGB needs the extra `xgboost`: pip install 'pyterrier-frames[xgboost]'."
         ) from error
-    return XGBClassifier()
+    return XGBClassifier(max_bin=32)  # the standard 256 bins take five times as long
 
 
 class Classifier:

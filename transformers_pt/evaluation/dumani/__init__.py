@@ -1,0 +1,1 @@
+"""The experiments of Dumani et al. 2021, section 5."""

@@ -1,0 +1,80 @@
+"""Fine-tuning an encoder on pairs of the same and of different frames (Dumani et al. 2021, section 5.3.1)."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from transformers_pt.errors import FramesError
+from transformers_pt.models.batching import batches
+from transformers_pt.models.encoders import MINILM
+from transformers_pt.models.hub import Checkpoint, quiet_transformers
+from transformers_pt.training.loop import fit
+
+BATCH_SIZE = 64  # the paper's, for one epoch
+LEARNING_RATE, WARM_UP = 2e-5, 0.1  # it is silent on these; they are sentence-transformers' usual ones
+
+_TRAINABLE = {MINILM: "sentence-transformers/all-MiniLM-L6-v2"}
+
+
+def frame_pairs(rows: pd.DataFrame, count: int) -> list[tuple[str, str, float]]:
+    """For each query, up to `count` pairs of texts with one frame (1) and as many with two (0)."""
+    random, pairs = np.random.default_rng(0), []
+    for _, own in rows.groupby("query"):
+        texts, frames = own["text"].tolist(), pd.factorize(own["frame"])[0]
+        same = frames[:, None] == frames
+        for label, kind in ((1.0, same), (0.0, ~same)):
+            found = np.flatnonzero(np.triu(kind, 1))
+            for pair in random.choice(found, min(count, len(found)), replace=False):
+                pairs.append((texts[pair // len(texts)], texts[pair % len(texts)], label))
+    return pairs
+
+
+def fine_tune(rows: pd.DataFrame, out: Path, *, base: str, pairs: int) -> None:
+    """Bring the cosine of each of `frame_pairs` near its label, and save the encoder in the folder `out`."""
+    from sentence_transformers import SentenceTransformer
+    from transformers import get_linear_schedule_with_warmup
+
+    if not (examples := frame_pairs(rows, pairs)):
+        raise FramesError("The encoder cannot be fine-tuned: no training query has two arguments.")
+    torch.manual_seed(0)
+    checkpoint = Checkpoint(_TRAINABLE.get(base, base))
+    with checkpoint.loading(), quiet_transformers():
+        model = SentenceTransformer(checkpoint.name, revision=checkpoint.revision)
+
+    def loss(batch: Sequence[int]) -> torch.Tensor:
+        firsts, seconds, labels = zip(*(examples[row] for row in batch), strict=True)
+        cosines = torch.cosine_similarity(*_embedded(model, [*firsts, *seconds]).chunk(2))
+        return torch.nn.functional.mse_loss(cosines, torch.tensor(labels, device=cosines.device))
+
+    optimizer = torch.optim.AdamW(model.parameters(), lr=LEARNING_RATE)
+    steps = math.ceil(len(examples) / BATCH_SIZE)
+    fit(
+        model,
+        loss,
+        range(len(examples)),
+        lambda: -float(loss(range(min(BATCH_SIZE, len(examples))))),  # only logged: there is one epoch
+        optimizer=optimizer,
+        scheduler=get_linear_schedule_with_warmup(optimizer, int(WARM_UP * steps), steps),
+        epochs=1,
+        batch_size=BATCH_SIZE,
+        patience=1,
+    )
+    with quiet_transformers():
+        model.save(str(out), create_model_card=False)
+
+
+def _embedded(model: Any, texts: list[str]) -> torch.Tensor:
+    """Texts of like length go through together: padding would double the work."""
+    unique = list(dict.fromkeys(texts))
+    lengths = [len(ids) for ids in model.tokenizer(unique, truncation=True)["input_ids"]]
+    vectors: dict[str, torch.Tensor] = {}
+    for batch in batches(unique, lengths, model.device.type):
+        inputs = model.preprocess(batch)
+        inputs = {name: x.to(model.device) if torch.is_tensor(x) else x for name, x in inputs.items()}
+        vectors.update(zip(batch, model(inputs)["sentence_embedding"], strict=True))
+    return torch.stack([vectors[text] for text in texts])
