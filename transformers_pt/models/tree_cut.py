@@ -144,7 +144,7 @@ def _assign_rest(labels: np.ndarray, climb: _Climb, within_branch: bool) -> np.n
             fork = climb.fork_of.get(group[0], _Branch())
             allowed = [labels[part.members[0]] - 1 for part in fork.parts]
         if allowed:
-            means = to_cluster[np.ix_(group, allowed)].mean(axis=0)
+            means = to_cluster[group][:, allowed].mean(axis=0)
             nearest = allowed[means.argmin()]
             if means.min() < max(radii[nearest], climb.criteria.cut):
                 out[group] = nearest + 1

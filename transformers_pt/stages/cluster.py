@@ -46,7 +46,8 @@ class Cluster(Stage):
             keys = [key for key in ("qid", "stance", "frame") if key in rows]
             subsets = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
             cluster[positions] = labels = _by_size(subsets, self._within(rows, subsets, vectors, claim))
-            centrality[positions] = (vectors * pd.DataFrame(vectors).groupby(labels).transform("mean")).sum(1)
+            means = pd.DataFrame(vectors).groupby(labels).mean().to_numpy()
+            centrality[positions] = (vectors * means[labels]).sum(axis=1)
         return inp.assign(cluster=cluster, centrality=centrality)
 
     def _within(

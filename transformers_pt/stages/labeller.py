@@ -25,6 +25,10 @@ class Labeller(Stage):
     encoder: str = MINILM
     _fitted: Classifier | None = field(default=None, init=False)
 
+    def __post_init__(self) -> None:
+        if self.classifier is None and self.encoder != MINILM:
+            raise FramesError(f"{self!r}: only a classifier can use another encoder. Name one, such as 'LR'.")
+
     def fit(self, rows: pd.DataFrame) -> Self:
         """Learn from rows that have `query`, `text` and the column that this stage adds."""
         if self.classifier is None:

@@ -48,7 +48,8 @@ def fine_tune(rows: pd.DataFrame, out: Path, *, base: str, pairs: int) -> None:
 
     def loss(batch: Sequence[int]) -> torch.Tensor:
         firsts, seconds, labels = zip(*(examples[row] for row in batch), strict=True)
-        cosines = torch.cosine_similarity(*_embedded(model, [*firsts, *seconds]).chunk(2))
+        left, right = _embedded(model, [*firsts, *seconds]).chunk(2)
+        cosines = torch.cosine_similarity(left, right)
         return torch.nn.functional.mse_loss(cosines, torch.tensor(labels, device=cosines.device))
 
     optimizer = torch.optim.AdamW(model.parameters(), lr=LEARNING_RATE)
