@@ -29,10 +29,11 @@ class Intake:
                 reasons[str(drop_reason(*facts))] += 1
         return cls(kept, texts, dict((reasons + Counter(discussion.skipped)).most_common()))
 
-    def warnings(self, verb: str, about_title: str | None) -> tuple[str, ...]:
+    def warnings(self, verb: str, own: str | None) -> tuple[str, ...]:
+        """With the caller's `own`, unless there is nothing to `verb`."""
         if not self.kept:
             return (f"There is nothing to {verb}: the discussion has no comments with text of their own.",)
-        warnings = [about_title] if about_title else []
+        warnings = [own] if own else []
         if not looks_english(self.texts):
             warnings.append("The text does not look like English, the only language that the models know.")
         return tuple(warnings)

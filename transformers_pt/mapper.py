@@ -19,6 +19,11 @@ from transformers_pt.summary import SIDES, ArgumentMap, Branch, Point, Sentence
 from transformers_pt.text import claim
 
 _OTHER = Frame(OTHER, "Other", "Arguments that fit none of the frames.", ())
+_UNTITLED = "There is no title and so no claim: every stance is unclear. Give one with --title."
+_UNDECIDED = (
+    "Most stances are unclear, so the counts of pro and con do not show which side prevails. "
+    "If the title is not a claim, give one with --title."
+)
 
 
 def argument_map(discussion: Discussion, inventory: Inventory) -> ArgumentMap:
@@ -38,7 +43,7 @@ def argument_map(discussion: Discussion, inventory: Inventory) -> ArgumentMap:
         kept=len(intake.kept),
         dropped=intake.dropped,
         models=provenance(used) if intake.kept else {},
-        warnings=_warnings(discussion, intake),
+        warnings=_warnings(discussion, intake, rows),
     )
 
 
@@ -70,6 +75,8 @@ def _branches(rows: pd.DataFrame, discussion: Discussion, inventory: Inventory) 
     )
 
 
-def _warnings(discussion: Discussion, intake: Intake) -> tuple[str, ...]:
-    untitled = "There is no title and so no claim: every stance is unclear. Give one with --title."
-    return intake.warnings("map", None if claim_of(discussion) else untitled)
+def _warnings(discussion: Discussion, intake: Intake, rows: pd.DataFrame) -> tuple[str, ...]:
+    if not claim_of(discussion):
+        return intake.warnings("map", _UNTITLED)
+    undecided = len(rows) and (rows["stance"] == "unclear").mean() > 0.5
+    return intake.warnings("map", _UNDECIDED if undecided else None)

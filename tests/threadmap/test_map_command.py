@@ -125,3 +125,10 @@ def test_stance_on_cmv(data_dir):
     cells = thread_stance(collection("cmv"), text=False).cells.loc[["map", "map, left out"]]
     assert (cells["accuracy"] >= 0.9).all()
     assert (cells["coverage"] >= 0.7).all()
+
+
+def test_mostly_unclear_stances_come_with_a_warning():
+    replies = (Comment("a", COST, "lost"), Comment("b", FAIR, "a"))
+    (found,) = map_arguments(Discussion("p", "Buses should be free", comments=replies))
+    assert (found.count("unclear"), found.count()) == (2, 2)
+    assert "do not show which side prevails" in found.warnings[0]

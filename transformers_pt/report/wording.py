@@ -14,7 +14,7 @@ NONE_ON_TOP = "None among the top comments."
 EVIDENCE = {
     "stated": "Stances are those that the source states, followed up the tree to the claim.",
     "replies": "Stances are inferred from who answers whom, as ChangeMyView's rules allow.",
-    "text": "Stances are guessed from the wording, for short answers to the post only. Check them.",
+    "text": "Stances are guessed from the wording, for short answers to the post only.",
     "none": "",
 }
 
