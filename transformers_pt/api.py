@@ -13,7 +13,6 @@ from transformers_pt.datasets import catalogue
 from transformers_pt.discussion import Discussion
 from transformers_pt.errors import FramesError
 from transformers_pt.frames import Inventory
-from transformers_pt.mapper import argument_map
 from transformers_pt.progress import progress
 from transformers_pt.readers.inputs import Input
 from transformers_pt.report import Report
@@ -88,6 +87,8 @@ def with_stances(report: Report[Summary], variants: str | Path | Inventory = "bu
 def _maps(
     discussions: Sequence[Discussion], inventory: Inventory, told: Sequence[Result] = ()
 ) -> list[ArgumentMap]:
+    from transformers_pt.mapper import argument_map  # its imports would slow a plain summary
+
     maps = [argument_map(each, inventory) for each in progress(discussions, "Maps", unit="discussion")]
     _warn(maps, told)
     return maps
