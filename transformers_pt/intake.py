@@ -27,7 +27,8 @@ class Intake:
                 texts.append(text)
             else:
                 reasons[str(drop_reason(*facts))] += 1
-        return cls(kept, texts, dict((reasons + Counter(discussion.skipped)).most_common()))
+        dropped = (reasons + Counter(discussion.skipped)).items()
+        return cls(kept, texts, dict(sorted(dropped, key=lambda item: (-item[1], item[0]))))
 
     def warnings(self, verb: str, own: str | None) -> tuple[str, ...]:
         """With the caller's `own`, unless there is nothing to `verb`."""
