@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from transformers_pt.models.acceleration import accelerated
 from transformers_pt.models.batching import batches
 from transformers_pt.models.cache import cached
 from transformers_pt.models.hub import Checkpoint, quiet_transformers
@@ -25,20 +26,20 @@ class LateInteraction:
 
     def scores(self, queries: Sequence[str], texts: Sequence[str]) -> np.ndarray:
         """MaxSim, a row a query: each query token's best match in the text, summed."""
-        query_tokens = np.stack(self._encode(queries, "query"))
+        query_tokens = np.stack(self.encode(queries, "query"))
         flat = query_tokens.reshape(-1, query_tokens.shape[-1])
         columns = [
             (flat @ tokens.T).max(axis=1).reshape(len(queries), -1).sum(axis=1)
             for start in range(0, len(texts), _DOCUMENTS_IN_MEMORY)
-            for tokens in self._encode(texts[start : start + _DOCUMENTS_IN_MEMORY], "document")
+            for tokens in self.encode(texts[start : start + _DOCUMENTS_IN_MEMORY])
         ]
         return np.stack(columns, axis=1)
 
-    def _encode(self, texts: Sequence[str], task: str) -> list[np.ndarray]:
+    def encode(self, texts: Sequence[str], task: str = "document") -> list[np.ndarray]:
         key = [*self.checkpoint.identity, task, self.lengths[task]]
-        return cached(key, texts, lambda missing: self.compute(missing, task))
+        return cached(key, texts, lambda missing: self._compute(missing, task))
 
-    def compute(self, texts: list[str], task: str) -> Iterator[tuple[str, np.ndarray]]:
+    def _compute(self, texts: list[str], task: str) -> Iterator[tuple[str, np.ndarray]]:
         model, limit = self._model, self.lengths[task]
         if task == "query":
             encode, lengths = model.encode_query, [limit] * len(texts)
@@ -60,7 +61,7 @@ class LateInteraction:
         expansion = model[0].query_expansion or {"attend": False}
         model[0].query_expansion = {**expansion, "strategy": "fixed", "length": self.lengths["query"]}
         model[0].document_length = self.lengths["document"]
-        return model
+        return accelerated(model)
 
 
 late_interaction = cache(LateInteraction)

@@ -1,12 +1,14 @@
 """Sentence encoders: one unit-length vector a text."""
 
-import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
+from transformers_pt.cores import cores
+from transformers_pt.models.acceleration import accelerated
 from transformers_pt.models.batching import batches
 from transformers_pt.models.cache import cached
 from transformers_pt.models.hub import Checkpoint, quiet_transformers
@@ -23,9 +25,9 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A row a text; there must be at least one."""
-        return np.stack(cached([*self.checkpoint.identity, "unit vector"], texts, self.compute))
+        return np.stack(cached([*self.checkpoint.identity, "unit vector"], texts, self._compute))
 
-    def compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+    def _compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
         model = self._model
         tokens = model.tokenizer(texts, truncation=True, max_length=model.max_seq_length)["input_ids"]
         for batch in batches(texts, [len(ids) for ids in tokens], model.device.type):
@@ -39,26 +41,43 @@ class Encoder:
         from sentence_transformers import SentenceTransformer
 
         with self.checkpoint.loading(), quiet_transformers():
-            return SentenceTransformer(self.checkpoint.name, revision=self.checkpoint.revision)
+            return accelerated(SentenceTransformer(self.checkpoint.name, revision=self.checkpoint.revision))
 
 
 class OnnxMiniLM(Encoder):
     """all-MiniLM-L6-v2 on ONNX Runtime: the same vectors, without the seconds that importing torch takes."""
 
     _MAX_TOKENS = 256  # sentence-transformers' limit for this model
+    _TEXTS_AT_ONCE = 4096
 
-    def compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+    def _compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+        """Single-threaded runs side by side beat one run on all cores, for a model this small.
+
+        Batches have no padding, so a text gets the same vector, to the bit, whatever it is batched with.
+        """
         tokenizer, session = self._model
-        tokens = {text: tokenizer.encode(text).ids for text in texts}
-        for batch in batches(texts, [len(tokens[text]) for text in texts]):
-            ids = np.zeros((len(batch), len(tokens[batch[0]])), dtype=np.int64)
-            mask = np.zeros_like(ids)
-            for row, text in enumerate(batch):
-                ids[row, : len(tokens[text])] = tokens[text]
-                mask[row, : len(tokens[text])] = 1
-            feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-            summed = np.einsum("btd,bt->bd", session.run(None, feed)[0], mask.astype(np.float32))
-            yield from zip(batch, summed / np.linalg.norm(summed, axis=1, keepdims=True), strict=True)
+
+        def run(batch: list[tuple[str, list[int]]]) -> Iterator[tuple[str, np.ndarray]]:
+            ids = np.array([tokens for _, tokens in batch], dtype=np.int64)
+            feed = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            summed = session.run(None, feed)[0].sum(axis=1)
+            return zip(
+                (text for text, _ in batch),
+                summed / np.linalg.norm(summed, axis=1, keepdims=True),
+                strict=True,
+            )
+
+        with ThreadPoolExecutor(cores()) as pool:
+            for start in range(0, len(texts), self._TEXTS_AT_ONCE):
+                some = texts[start : start + self._TEXTS_AT_ONCE]
+                tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(some)]
+                groups = batches(list(zip(some, tokens, strict=True)), list(map(len, tokens)), padding=0)
+                for results in pool.map(run, groups):
+                    yield from results
 
     @cached_property
     def _model(self) -> Any:
@@ -69,8 +88,7 @@ class OnnxMiniLM(Encoder):
         tokenizer.no_padding()
         tokenizer.enable_truncation(self._MAX_TOKENS)
         options = onnxruntime.SessionOptions()
-        if hasattr(os, "sched_getaffinity"):  # left alone, it counts the machine's cores and not ours
-            options.intra_op_num_threads = len(os.sched_getaffinity(0))
+        options.intra_op_num_threads = 1
         weights = str(self.checkpoint.file("onnx/model.onnx"))
         return tokenizer, onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 

@@ -1,4 +1,4 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +8,7 @@ import pyterrier as pt
 
 from transformers_pt.models.bm25 import BM25Index
 from transformers_pt.stages.base import TextScorer
+from transformers_pt.text import words
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -26,9 +27,11 @@ class BM25(TextScorer):
     stop_words: Collection[str] = ()
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:
+        stop_words = frozenset(self.stop_words)
         indexed = rows if self.corpus is None else self.corpus(_topic(rows))
-        index = _index(tuple(indexed["text"]), self.k1, self.b, frozenset(self.stop_words))
-        scores = index.scores(queries, rows["text"].tolist())
+        index = _index(tuple(indexed["text"]), self.k1, self.b, stop_words)
+        others = None if self.corpus is None else _tokenized(rows["text"], stop_words)
+        scores = index.scores(_tokenized(queries, stop_words), others)
         return scores if self.matches_only else np.nan_to_num(scores)
 
 
@@ -38,4 +41,8 @@ def _topic(rows: pd.DataFrame) -> pd.DataFrame:
 
 @lru_cache(maxsize=32)  # the frames of a discussion share its index
 def _index(texts: tuple[str, ...], k1: float, b: float, stop_words: frozenset[str]) -> BM25Index:
-    return BM25Index(texts, k1=k1, b=b, stop_words=stop_words)
+    return BM25Index(_tokenized(texts, stop_words), k1=k1, b=b)
+
+
+def _tokenized(texts: Iterable[str], stop_words: frozenset[str]) -> list[list[str]]:
+    return [[word for word in words(text) if word not in stop_words] for text in texts]

@@ -26,7 +26,7 @@ class FrameWords(Features):
 
     def features(self, comments: pd.DataFrame, frames: Sequence[str]) -> Mapping[str, np.ndarray]:
         space = frame_space(self.frames)
-        documents = [" ".join(stems(" ".join(frame.variants))) for frame in space.frames]
-        queries = [" ".join(dict.fromkeys(stems(text))) for text in comments["text"]]
-        scores = BM25Index(documents, k1=1.5, b=0.75).scores(queries, documents)[:, space.columns(frames)]
+        documents = [stems(" ".join(frame.variants)) for frame in space.frames]
+        queries = [list(dict.fromkeys(stems(text))) for text in comments["text"]]
+        scores = BM25Index(documents).scores(queries)[:, space.columns(frames)]
         return {"lexical": np.log1p(np.fmax(scores, 0))}
