@@ -56,3 +56,10 @@ def read_text(path: Path) -> str:
         raise FramesError(f"{path}: cannot be read: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
         raise FramesError(f"{path}, byte {error.start}: not UTF-8 text. Save the file as UTF-8.") from error
+
+
+def remove_partial(*folders: Path) -> None:
+    """Delete the scratch files that a killed `replacing` left there."""
+    for folder in folders:
+        for scratch in folder.glob(f".{'[0-9a-f]' * 12}.part"):
+            scratch.unlink()

@@ -20,7 +20,7 @@ from transformers_pt.errors import FramesError, UnavailableError
 from transformers_pt.progress import progress
 from transformers_pt.readers.arctic_shift import fetch_thread
 from transformers_pt.readers.cleaning import gone
-from transformers_pt.readers.pushshift import scan_dump
+from transformers_pt.readers.pushshift import scan_dump, thread_id
 from transformers_pt.readers.reddit import Record, bare_id
 
 logger = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ class Threads:
     def _from_dumps(self, dumps: Sequence[Path]) -> None:
         found = defaultdict(list)
         for record in scan_dump(dumps, self.ids):
-            found[bare_id(record.get("link_id") or record.get("id"))].append(record)
+            found[thread_id(record)].append(record)
         if not found:
             raise FramesError(f"{', '.join(map(str, dumps))}: no thread of {self.collection} is in there.")
         for thread in self.ids:

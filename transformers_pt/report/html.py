@@ -18,15 +18,19 @@ _STYLES = ("page.css", "overview.css", "comment.css", "map.css", "print.css")
 
 
 def render(results: Sequence[Result], *, embedded: bool = False) -> str:
-    page = _templates().get_template("page.html")
-    style, script = "\n".join(map(_asset, _STYLES)), _asset("page.js")
+    return document("page.html", _STYLES, embedded=embedded, results=results)
+
+
+def document(template: str, styles: Sequence[str], *, embedded: bool = False, **values: object) -> str:
+    page = _templates().get_template(template)
+    style, script = "\n".join(map(_asset, styles)), _asset("page.js")
     base = "about:" if embedded else "'none'"
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
         f"form-action 'none'; base-uri {base}"
     )
     assets = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
-    return safety.printable(page.render(results=results, embedded=embedded, **assets)) + "\n"
+    return safety.printable(page.render(embedded=embedded, **assets, **values)) + "\n"
 
 
 def embed(results: Sequence[Result]) -> str:

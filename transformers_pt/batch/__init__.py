@@ -1,0 +1,1 @@
+"""Summarizing every discussion in a dump, on this machine or on Ray."""

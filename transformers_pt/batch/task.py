@@ -1,0 +1,28 @@
+"""The work for one discussion, the same on this machine and on a Ray worker."""
+
+from typing import Any, NamedTuple
+
+from transformers_pt.batch.grouping import Thread
+from transformers_pt.errors import FramesError, UnavailableError
+from transformers_pt.readers.pushshift import discussion_of
+from transformers_pt.report import Report, jsonl
+from transformers_pt.summarizer import Summarizer
+
+
+class Done(NamedTuple):
+    record: dict[str, Any]
+    page: str
+
+
+class Failed(NamedTuple):
+    cause: str
+
+
+def summarize_thread(summarizer: Summarizer, thread: Thread) -> Done | Failed:
+    try:
+        summary = summarizer(discussion_of(thread.lines, thread.id))
+        return Done(jsonl.record(summary), Report([summary]).render("html"))
+    except UnavailableError:
+        raise  # a missing model would fail every other discussion too
+    except Exception as error:  # whatever one discussion does, the rest go on
+        return Failed(str(error) if isinstance(error, FramesError) else repr(error))
