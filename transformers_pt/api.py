@@ -29,6 +29,7 @@ def summarize(
     frames: str | Sequence[str] | None = None,
     variants: str | Path | Inventory = "builtin",
     pipeline: str | pt.Transformer = "default",
+    stance: bool = False,
     title: str | None = None,
     discussion: str | Sequence[str] | None = None,
     columns: Mapping[str, str] | None = None,
@@ -41,6 +42,7 @@ def summarize(
         frames: Ids of the frames to show; all by default.
         variants: The frame inventory: "builtin", "sigdial23" or a file of your own frames.
         pipeline: "default", a row of Table 3, or a transformer that ranks cleaned comments.
+        stance: Also map the arguments, so that each frame shows pro and con side by side.
         title: What the discussion is about, if the source does not say.
         discussion: Ids of the discussions to summarize; all by default.
         columns: For a table, the column that plays a role, as in `{"text": "Your view"}`.
@@ -52,7 +54,7 @@ def summarize(
     discussions = chosen(readers.read(source, title=title, columns=columns), discussion)
     summaries = [work(each) for each in progress(discussions, "Discussions", unit="discussion")]
     _warn(summaries)
-    return Report(summaries)
+    return Report(_with_maps(summaries, work.inventory) if stance else summaries)
 
 
 def map_arguments(
@@ -75,13 +77,12 @@ def map_arguments(
     return Report(_maps(discussions, inventory))
 
 
-def with_stances(report: Report[Summary], variants: str | Path | Inventory = "builtin") -> Report[Summary]:
-    """The same summaries, each with its map, so that a frame shows pro and con side by side."""
-    maps = _maps([summary.discussion for summary in report], _inventory(variants), told=report)
-    return Report(
+def _with_maps(summaries: Sequence[Summary], inventory: Inventory) -> list[Summary]:
+    maps = _maps([summary.discussion for summary in summaries], inventory, told=summaries)
+    return [
         replace(summary, map=each, warnings=tuple(dict.fromkeys(summary.warnings + each.warnings)))
-        for summary, each in zip(report, maps, strict=True)
-    )
+        for summary, each in zip(summaries, maps, strict=True)
+    ]
 
 
 def _maps(

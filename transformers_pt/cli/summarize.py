@@ -28,7 +28,6 @@ def choices(args: argparse.Namespace) -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> None:
     reading = inputs.reading(args)
-    from transformers_pt.api import summarize, with_stances
+    from transformers_pt.api import summarize
 
-    report = summarize(**reading, **choices(args))
-    inputs.write(with_stances(report, args.variants) if args.stance else report, args)
+    inputs.write(summarize(**reading, **choices(args), stance=args.stance), args)
