@@ -1,0 +1,1 @@
+"""The cases of `benchmark.py`, and the programs that they time."""

@@ -1,0 +1,224 @@
+"""What is measured. Both sides run in turn; a whole program gets a process and a cache of its own."""
+
+import csv
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import timeit
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import transformers_pt as tp
+from transformers_pt import locations
+from transformers_pt.cores import cores
+from transformers_pt.models.bm25 import BM25Index
+from transformers_pt.readers.prepared import own_words
+from transformers_pt.text import words
+
+_HERE = Path(__file__).parent
+_COMMAND = ["-c", "import sys; from transformers_pt.cli import main; sys.exit(main())"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float | None = None
+    output: str = ""
+
+    def __str__(self) -> str:
+        time = f"{self.seconds * 1000:.1f} ms" if self.seconds < 1 else f"{self.seconds:.1f} s"
+        return f"{time}, {self.megabytes:,.0f} MB" if self.megabytes else time
+
+
+class Row(NamedTuple):
+    work: str
+    ours: Run
+    against: str = ""
+    theirs: Run | None = None
+    note: str = ""
+
+    def cells(self) -> dict[str, str]:
+        ratio = f"{self.theirs.seconds / self.ours.seconds:.1f}" if self.theirs else ""
+        sides = {"ours": str(self.ours), "against": self.against, "theirs": str(self.theirs or "")}
+        return {"work": self.work, **sides, "theirs / ours": ratio, "note": self.note}
+
+
+def run(cache: Path, *arguments: object) -> Run:
+    """Wall time and peak resident memory of one Python process."""
+    environment = {**os.environ, "PT_FRAMES_CACHE": str(cache)}
+    cache.mkdir(exist_ok=True)
+    for kept in (
+        "downloads",
+        "threads",
+    ):  # an empty cache means no encodings; the data need not be fetched again
+        if (locations.cache_dir() / kept).exists() and not (cache / kept).exists():
+            (cache / kept).symlink_to((locations.cache_dir() / kept).resolve())
+    # A child's peak starts at its parent's size, so a small parent in between does the measuring.
+    command = [sys.executable, str(_HERE / "measure.py"), sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise tp.FramesError(f"A timed program failed: {done.stderr[-2000:]}")
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
+    seconds, megabytes = json.loads(figures)
+    return Run(seconds, megabytes, output)
+
+
+def summarize(scratch: Path) -> Iterator[Row]:
+    thread, other = _threads()[:2]
+    _write(scratch / "thread", thread, thread.comments)
+    _write(scratch / "grown", thread, [*thread.comments, *other.comments[:10]])
+
+    def ours(name: str, cache: str) -> Run:
+        return run(scratch / cache, *_COMMAND, "summarize", scratch / name, "-o", scratch / "report.html")
+
+    run(scratch / "fetch", *_COMMAND, "summarize", "--sample")  # so that no download is timed
+    rounds = [[ours(name, f"cache{n}") for name in ("thread", "thread", "grown")] for n in range(3)]
+    cold, again, grown = (sorted(runs)[1] for runs in zip(*rounds, strict=True))
+    _fetch_models(scratch)
+    plain = run(
+        scratch, _HERE / "plain_script.py", scratch / "thread", locations.BUNDLED / "topics/frames.jsonl"
+    )
+    yield Row(f"summarize, {len(thread.comments)} comments, cold", cold, "a plain script", plain)
+    yield Row("the same again", again, "the cold run", cold)
+    yield Row("after 10 new comments", grown, "the cold run", cold)
+
+
+def encoding(scratch: Path) -> Iterator[Row]:
+    from transformers import AutoTokenizer
+
+    from transformers_pt.models.colbert import COLBERT
+    from transformers_pt.models.encoders import MPNET
+
+    texts = list(dict.fromkeys(_texts(_threads()[0])))
+    (scratch / "texts").write_text(json.dumps(texts))
+    for model, name, limit in (("mpnet", MPNET, 384), ("colbert", COLBERT, 180)):
+        runs = {}
+        for side in ("ours", "stock"):
+            whole = run(scratch / model, _HERE / "encode.py", model, side, scratch / "texts", scratch / side)
+            runs[side] = whole._replace(seconds=float(whole.output))
+        cosine = (np.load(scratch / "ours.npy") * np.load(scratch / "stock.npy")).sum(axis=1).min()
+        tokens = AutoTokenizer.from_pretrained(name)(texts, truncation=True, max_length=limit)["input_ids"]
+        # Both have 12 layers of width 768: 24 d² a token for the dense layers, 4 n d for attention.
+        operations = sum(12 * n * (24 * 768**2 + 4 * n * 768) for n in map(len, tokens))
+        rate, peak = operations / runs["ours"].seconds, _matrix_rate()
+        note = f"{rate / peak:.0%} of {peak / 1e9:.0f} GFLOP/s; least cosine {cosine:.5f}"
+        yield Row(
+            f"{name.partition('/')[2]} encoding", runs["ours"], "encode's defaults", runs["stock"], note
+        )
+
+
+def bm25(_: Path) -> Iterator[Row]:
+    for variants in ("sigdial23", "builtin"):
+        yield from _bm25(variants)
+
+
+def _bm25(variants: str) -> Iterator[Row]:
+    import bm25s
+    from rank_bm25 import BM25Okapi
+
+    documents = [words(text) for text in _texts(_threads()[0])]
+    queries = [words(variant) for frame in tp.inventory(variants).values() for variant in frame.variants]
+
+    def with_rank_bm25() -> object:
+        return list(map(BM25Okapi(documents).get_scores, queries))
+
+    def with_bm25s() -> object:
+        index = bm25s.BM25()
+        index.index(documents, show_progress=False)
+        return list(map(index.get_scores, queries))
+
+    ours = _best_of(lambda: BM25Index(documents).scores(queries))
+    for name, theirs in {"rank_bm25": with_rank_bm25, "bm25s": with_bm25s}.items():
+        yield Row(f"BM25, index and {len(queries)} variants ({variants})", ours, name, _best_of(theirs))
+
+
+def table3(scratch: Path) -> Iterator[Row]:
+    _fetch_models(scratch)
+    command = [*_COMMAND, "table3", "--collection", "cmv", "--out", scratch]
+    first, second = run(scratch / "cache", *command), run(scratch / "cache", *command)
+    note = "identical numbers" if first.output == second.output else "THE NUMBERS DIFFER"
+    yield Row("Table 3 on cmv, second run", second, "the first", first, note)
+
+
+def scaling(scratch: Path) -> Iterator[Row]:
+    source = locations.in_data_dir("formats/flat-9582.csv")
+    if not source:
+        print("Skipped: scaling needs $PT_FRAMES_DATA/formats/flat-9582.csv", file=sys.stderr)
+        return
+    with (
+        source.open(encoding="utf-8", newline="") as whole,
+        (scratch / "tenth").open("w", encoding="utf-8") as part,
+    ):
+        header, *rows = csv.reader(whole)
+        csv.writer(part).writerows([header, *rows[::10]])
+    tenth, everything = (
+        run(scratch / f"c{p.name}", *_COMMAND, "summarize", p) for p in (scratch / "tenth", source)
+    )
+    yield Row(f"summarize, every tenth of {len(rows):,} comments", tenth, "all of them", everything)
+
+
+def dump(scratch: Path) -> Iterator[Row]:
+    """2 million comments in 40,000 threads, interleaved. The 100 wanted ones are longer than the rest."""
+    texts = [json.dumps(text) for text in _texts(_threads()[0])]
+    with (scratch / "dump").open("w") as out:
+        for n in range(2_000_000):
+            thread = f"long{n // 200 % 100}" if n % 200 == 0 else f"short{n % 40_000}"
+            link = f'"link_id": "t3_{thread}", "parent_id": "t3_{thread}", "subreddit": "debate"'
+            out.write(f'{{"id": "c{n}", {link}, "body": {texts[n % len(texts)]}}}\n')
+    done = run(
+        scratch / "cache", *_COMMAND, "batch", scratch / "dump", "-o", scratch / "out", "--min-comments", 100
+    )
+    note = f"{(scratch / 'dump').stat().st_size / 1e9:.1f} GB of NDJSON; {done.output.partition(',')[0]}"
+    yield Row("batch, 100 threads in 2 million comments", done, note=note)
+
+
+CASES = {case.__name__: case for case in (summarize, encoding, bm25, table3, scaling, dump)}
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    name = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    return (
+        f"{cores()} cores of {name[1] if name else platform.processor()}, Python {platform.python_version()}"
+    )
+
+
+def _threads() -> list[tp.Discussion]:
+    return sorted(tp.collection("cmv").discussions, key=lambda thread: -len(thread.comments))
+
+
+def _texts(thread: tp.Discussion) -> list[str]:
+    return [text for c in thread.comments if (text := own_words(c.text, c.author, c.withdrawn))]
+
+
+def _write(path: Path, thread: tp.Discussion, comments: Sequence[tp.Comment]) -> None:
+    link = {"link_id": f"t3_{thread.id}"}
+    records = [
+        {"id": c.id, "body": c.text, "parent_id": c.parent, **link} for c in comments if not c.withdrawn
+    ]
+    post = {"id": thread.id, "title": thread.title, "selftext": thread.post}
+    path.write_text("".join(json.dumps(record) + "\n" for record in [post, *records]))
+
+
+def _fetch_models(scratch: Path) -> None:
+    (scratch / "one").write_text('["A text."]')
+    for model in ("mpnet", "colbert"):
+        run(scratch / "fetch", _HERE / "encode.py", model, "stock", scratch / "one", scratch / "vectors")
+
+
+def _best_of(work: Callable[[], object]) -> Run:
+    return Run(min(timeit.repeat(work, number=1, repeat=15)))
+
+
+def _matrix_rate() -> float:
+    """Operations a second in the best fp32 product of two large matrices, by numpy or by torch."""
+    import torch
+
+    array = np.ones((2048, 2048), dtype=np.float32)
+    tensor = torch.from_numpy(array)
+    return 2 * 2048**3 / min(_best_of(lambda: array @ array), _best_of(lambda: tensor @ tensor)).seconds
