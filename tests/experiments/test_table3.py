@@ -79,6 +79,12 @@ def test_p_values_are_holm_corrected(cli, tmp_path):
     )
 
 
+def test_judgments_of_comments_that_are_not_there_get_a_warning(cli, folder, tmp_path):
+    (folder / "qrels" / "importance.qrels").write_text("p||economic 0 t1_a 3\n")
+    (folder / "qrels" / "topic_relevance.qrels").unlink()
+    assert "such as t1_a" in cli("table3", "--collection", folder, "--only", "random", "--out", tmp_path)[2]
+
+
 def test_a_collection_with_one_criterion_leaves_the_others_empty(cli, folder, tmp_path):
     (folder / "qrels" / "frame_relevance.qrels").unlink()
     (folder / "qrels" / "importance.qrels").unlink()

@@ -139,6 +139,9 @@ def with_joint(qrels: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     grades = pd.concat(
         [qrels[c].set_index(["qid", "docno"])["label"] for c in QRELS_FILES], axis=1, join="inner"
     )
+    if grades.empty:
+        logger.warning("No comment is judged on all three criteria, so there is no joint score.")
+        return dict(qrels)
     return {**qrels, "joint": grades.min(axis=1).rename("label").reset_index()}
 
 

@@ -92,7 +92,26 @@ def usable_topics(collection: Collection) -> pd.DataFrame:
     for lacking, passed in tests.items():
         if not passed.all():
             logger.warning("Left out, having no %s: %s", lacking, ", ".join(topics["qid"][~passed]))
+    _warn_of_unknown_comments(collection, topics[tests["texts"]])
     return topics[tests["texts"] & tests["judgments"]]
+
+
+def _warn_of_unknown_comments(collection: Collection, topics: pd.DataFrame) -> None:
+    held = {
+        (discussion.id, comment.id)
+        for discussion in collection.discussions
+        for comment in discussion.comments
+    }
+    judged = (
+        pd.concat(collection.qrels.values())
+        .merge(topics, on="qid")[["discussion", "docno"]]
+        .drop_duplicates()
+    )
+    if unknown := [docno for discussion, docno in judged.to_numpy() if (discussion, docno) not in held]:
+        message = (
+            "%d judged comments, such as %s, are not in their discussion, so no pipeline can return them."
+        )
+        logger.warning(message, len(unknown), unknown[0])
 
 
 def _size(topics: pd.DataFrame, collection: Collection) -> str:
