@@ -8,12 +8,20 @@ import pandas as pd
 import pyterrier as pt
 
 from transformers_pt.columns import ranked
+from transformers_pt.stages.schematics import draw_offline
+
+draw_offline()
 
 
 class Stage(pt.Transformer):
     def provenance(self) -> dict[str, str]:
         """The models, variants and lexicons behind this stage's results, by role."""
         return {}
+
+    def subtransformers(self) -> dict[str, pt.Transformer]:
+        """PyTerrier would take an empty tuple for a list of transformers, and then fail to draw it."""
+        options = pt.inspect.transformer_attributes(self, strict=False)
+        return {option.name: option.value for option in options if isinstance(option.value, pt.Transformer)}
 
     def __repr__(self) -> str:
         arguments = [

@@ -48,6 +48,10 @@ class Comments(Stage):
             )
         return self.discussions[discussion]
 
+    def schematic(self, *, input_columns: list[str] | None = None) -> dict[str, object]:
+        """By default, a drawing would hold every post's text."""
+        return {"settings": {"discussions": list(self.discussions)}}
+
     def __repr__(self) -> str:
         return f"Comments({list(self.discussions)!r})"
 
