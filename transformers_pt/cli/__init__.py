@@ -7,10 +7,20 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
-from transformers_pt.cli import fetch, map, summarize, table3, train
+from transformers_pt.cli import agreement, batch, fetch, judge, map, pool, summarize, table3, train
 from transformers_pt.errors import FramesError
 
-_COMMANDS = {"summarize": summarize, "map": map, "table3": table3, "fetch": fetch, "train": train}
+_COMMANDS = {
+    "summarize": summarize,
+    "map": map,
+    "batch": batch,
+    "table3": table3,
+    "fetch": fetch,
+    "train": train,
+    "pool": pool,
+    "judge": judge,
+    "agreement": agreement,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

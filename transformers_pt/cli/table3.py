@@ -24,7 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="sigdial23, cmv, hartmann19, sample or a folder (default: sigdial23, failing that sample)",
     )
     add("--only", type=values.names, metavar="NAME,...", help="score only these rows")
-    add("--variants", default="builtin", metavar="builtin|sigdial23|FILE", help="frames and query variants")
+    add(
+        "--run",
+        dest="runs",
+        nargs="+",
+        action="extend",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="TREC run files to score too; those pooled in a study are rows already",
+    )
+    add(
+        "--variants",
+        metavar="builtin|sigdial23|FILE",
+        help="frames and query variants (default: a study's own, else builtin)",
+    )
     add("--out", type=Path, metavar="DIR", help="where the files go (default: results/<collection>)")
     add = parser.add_argument_group("where the paper is silent, or its models cannot be had").add_argument
     add(
@@ -75,10 +89,12 @@ def _collection(source: str | None) -> "Collection":
 
 def _pipelines(collection: "Collection", args: argparse.Namespace) -> dict[str, "pt.Transformer"]:
     import transformers_pt as tp
+    from transformers_pt.evaluation.pooling import from_files
+    from transformers_pt.judging import folder
     from transformers_pt.models.frame_classifier import SHIPPED
     from transformers_pt.pipelines import named, select
 
-    frames = tp.inventory(args.variants)
+    frames = tp.inventory(args.variants or folder.variants_of(args.collection))
     used = {frames[frame].id for frame in collection.topics["frame"]}
     superframe = tp.SuperFrame(tau=args.tau, weights=args.superframe or SHIPPED)
     content = tp.ContentScore(markers=args.markers, scale_replies=args.scale_replies)
@@ -90,9 +106,12 @@ def _pipelines(collection: "Collection", args: argparse.Namespace) -> dict[str, 
         superframe=superframe,
         informativeness=informativeness,
     )
+    given = from_files(args.runs, collection.discussions)
+    pooled = folder.runs_of(args.collection) if args.collection else []
+    pipelines |= from_files(pooled, collection.discussions) | given
     if args.only:
-        return select(pipelines, args.only)
+        return select(pipelines, [*args.only, *given])
     if unseen := sorted(used - set(superframe.classifier.frames)):
         logger.warning("Leaving out the SupFr rows: SuperFrame was not fitted on %s.", ", ".join(unseen))
-        return {name: pipeline for name, pipeline in pipelines.items() if not name.startswith("SupFr")}
+        return {name: pipeline for name, pipeline in pipelines.items() if not name.startswith("SupFr_rr")}
     return pipelines

@@ -1,0 +1,143 @@
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pyterrier as pt
+import pytest
+from studies import GRADES, qrels
+
+import transformers_pt as tp
+from transformers_pt.judging.store import Judgment, Store
+from transformers_pt.judging.study import pool
+
+# In the `folder` fixture the votes order the comments b, c, a, and the lengths a, b, c.
+SMALL = ["--min-comments", 3, "--frames", "economic", "--depth", 1]
+
+
+@pytest.fixture
+def study(tmp_path):
+    return tmp_path / "study"
+
+
+def docnos(study):
+    return sorted(item.docno for item in Store(study).items())
+
+
+def judge_all(study):
+    store = Store(study)
+    for item in store.items():
+        store.record(Judgment("judge1", item.id, GRADES))
+
+
+def test_pooling_again_adds_and_loses_nothing(study, folder, cli):
+    assert cli("pool", study, folder / "discussions", *SMALL, "--pipelines", "most_voted")[0] == 0
+    assert docnos(study) == ["b"]
+    judge_all(study)
+    before = Store(study).judgments()
+    err = cli("pool", study, folder / "discussions", *SMALL, "--pipelines", "most_voted,longest_first")[2]
+    assert "2 items: 1 new, 1 in the study already" in err
+    assert (docnos(study), Store(study).judgments()) == (["a", "b"], before)
+    assert tp.read(study / "discussions") == tp.read(folder / "discussions")
+
+
+def test_a_topic_is_a_frame_that_every_pipeline_fills(study, folder, cli, tmp_path):
+    run = tmp_path / "mine.txt"
+    run.write_text("p||economic Q0 a 1 1 x\np||economic Q0 c 2 5 x\np||morality Q0 b 1 1 x\n")
+    command = ["pool", study, folder / "discussions", "--pipelines", "most_voted", "--run", run, "--depth", 1]
+    status, _, err = cli(*command, "--min-comments", 3)
+    assert status == 2 and "p||economic, for which mine has 2" in err and not study.exists()
+    assert "p||morality" in cli(*command, "--min-comments", 2)[2]
+    assert (study / "topics.tsv").read_text() == "qid\tdiscussion\tframe\np||economic\tp\teconomic\n"
+    assert docnos(study) == ["b", "c"]
+
+
+def test_a_collections_judgments_are_carried_over_and_not_asked_again(study, folder, cli):
+    for path in (folder / "qrels").iterdir():
+        path.write_text("".join(line for line in path.read_text().splitlines(True) if " c " not in line))
+    (folder / "collection.json").write_text('{"labelled_by": "a script"}')
+    assert pool(study, collection=folder, pipelines=["most_voted"])["docno"].tolist() == ["c"]
+    judge_all(study)
+    cli("judge", study, "--export")
+    assert list(qrels(study, "frame_relevance").values()) == [3, 0, 2]
+    assert tp.collection(study).labelled_by == "a script, in mine; judge1"
+
+
+def test_a_named_collection_comes_through_unchanged(study, cli):
+    assert pool(study, collection="sample", pipelines=["random"]).empty
+    cli("judge", study, "--export")
+    ours, sample = tp.collection(study), tp.collection("sample")
+    assert ours.discussions == sample.discussions and ours.topics.equals(sample.topics)
+    for criterion, judged in sample.qrels.items():
+        assert sorted(ours.qrels[criterion].to_numpy().tolist()) == sorted(judged.to_numpy().tolist())
+
+
+def test_ids_tree_votes_and_text_survive(study):
+    comments = (
+        tp.Comment(
+            "1",
+            "> quoted\n\nType &amp; or &lt;b&gt; in R&D. é\u2028.",
+            None,
+            "user_a",
+            -4,
+            "https://x.invalid/1",
+        ),
+        tp.Comment("2", "Rejected by a moderator.", "1", withdrawn="rejected"),
+        tp.Comment("3", "No votes, and a parent that is absent.", "9"),
+    )
+    thread = tp.Discussion("my thread", "Q&amp;A", "Why?", comments)
+    added = pool(study, thread, pipelines=["random"], min_comments=1, frames=["economic"])
+    assert added.to_numpy().tolist() == [["my_thread||economic", "1"], ["my_thread||economic", "3"]]
+    [stored] = tp.read(study / "discussions")
+    assert (stored.title, stored.post) == ("Q&amp;A", "Why?")
+    assert stored.comments[::2] == (replace(comments[0], url=None), comments[2])
+    assert stored.comments[1].parent == "1"
+    with pytest.raises(tp.FramesError, match="another version of discussion my_thread"):
+        pool(study, replace(thread, post="Edited."), pipelines=["random"])
+
+
+def test_a_stage_and_frames_of_ones_own_reach_the_table(study, folder, cli, tmp_path):
+    frames = tmp_path / "frames.jsonl"
+    frames.write_text(json.dumps({"frame": "fares", "description": "It is free, or people pay."}))
+    shortest = pt.apply.doc_score(lambda row: -len(row["text"]))
+    pool(
+        study,
+        folder / "discussions",
+        transformers={"shortest": shortest},
+        min_comments=3,
+        depth=1,
+        variants=frames,
+    )
+    frames.unlink()
+    assert Store(study).frames() == {"fares": ("Fares", "It is free, or people pay.")}
+    assert docnos(study) == ["c"]
+    assert "Start another study" in cli("pool", study, "--variants", "builtin")[2]
+    judge_all(study)
+    cli("judge", study, "--export")
+    (run := tmp_path / "late.txt").write_text("p||fares Q0 a 1 2 x\np||fares Q0 c 2 1 x\n")
+    only = ["--only", "IRFr_BM25,shortest"]
+    assert cli("table3", "--collection", study, *only, "--run", run, "--out", tmp_path / "out")[0] == 0
+    table = pd.read_csv(tmp_path / "out" / "table3.csv", index_col="name")
+    assert table["frame"][["shortest", "late"]].tolist() == pytest.approx([1, 0.63093])  # 1 / log2(3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("mine.txt", "p||economic a 1", "mine.txt, line 1: expected"),
+        ("mine.txt", "\np||economic Q0 z 1 1 x", "line 2: discussion p has no comment z"),
+        ("mine.txt", "p||economic Q0 a 1 nan x", "the score is not a number"),
+        ("mine.txt", "p||economic Q0 a 1 1 x\n" * 2, "line 2: comment a is ranked twice"),
+        ("mine.txt", "q||economic Q0 a 1 1 x", "none of its qids is a topic"),
+        ("mine.txt", "", "holds no results"),
+        ("default.txt", "p||economic Q0 a 1 1 x", "already called 'default'"),
+    ],
+)
+def test_a_bad_run_is_refused_before_anything_is_written(study, folder, cli, name, content, message):
+    (run := study.with_name(name)).write_text(content)
+    status, _, err = cli("pool", study, "--collection", folder, "--run", run)
+    assert status == 2 and message in err and not study.exists()
+
+
+def test_a_folder_that_is_no_study_is_left_alone(folder, study, cli):
+    assert "this is not a study" in cli("pool", folder, "--sample")[2]
+    assert "nothing to pool" in cli("pool", study)[2]

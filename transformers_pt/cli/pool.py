@@ -1,0 +1,78 @@
+"""Make a study, or add to one: topics from discussions, and the pipelines' best comments to judge."""
+
+import argparse
+import logging
+import shlex
+from pathlib import Path
+
+from transformers_pt import locations
+from transformers_pt.cli import values
+from transformers_pt.errors import FramesError
+from transformers_pt.readers.columns import ROLES
+
+logger = logging.getLogger(__name__)
+
+_PIPELINES = ["IRFr_BM25", "default"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", type=Path, metavar="STUDY", help="the study's folder, new or made earlier")
+    add(
+        "inputs", nargs="*", metavar="INPUT", help="new discussions: a file, a folder, a link, or - for stdin"
+    )
+    add("--sample", action="store_true", help="take the bundled, model-written threads as new discussions")
+    add("--collection", metavar="NAME|DIR", help="carry over this collection's topics and judgments")
+    add(
+        "--pipelines",
+        type=values.names,
+        metavar="NAME,...",
+        help=f"rows of Table 3 (default, unless there is --run: {','.join(_PIPELINES)})",
+    )
+    add("--run", dest="runs", nargs="+", action="extend", default=[], metavar="FILE", help="TREC run files")
+    add(
+        "--depth",
+        type=values.positive,
+        default=5,
+        metavar="N",
+        help="comments a topic and pipeline (default: 5)",
+    )
+    add(
+        "--min-comments",
+        type=values.positive,
+        default=20,
+        metavar="N",
+        help="a frame is a topic if every pipeline has this many comments for it (default: 20)",
+    )
+    add("--frames", type=values.names, metavar="ID,...", help="only these frames may become topics")
+    add("--variants", metavar="builtin|sigdial23|FILE", help="a file gives a new study frames of your own")
+    add("--title", metavar="TEXT", help="what the discussion is about, if the input does not say")
+    add("--discussion", type=values.names, metavar="ID,...", help="only these of the input's discussions")
+    add = parser.add_argument_group("columns of a table, where their names are unusual").add_argument
+    for role in ROLES:
+        add(f"--{role}-column", metavar="NAME")
+
+
+def run(args: argparse.Namespace) -> None:
+    from transformers_pt import api, readers
+    from transformers_pt.judging.study import pool
+
+    sources = args.inputs + ([locations.BUNDLED / "topics" / "sample" / "discussions"] if args.sample else [])
+    columns = {role: name for role in ROLES if (name := getattr(args, f"{role}_column"))}
+    discussions = None
+    if sources:
+        discussions = api.chosen(readers.read(sources, title=args.title, columns=columns), args.discussion)
+    elif args.discussion or args.title or columns:
+        raise FramesError("--discussion, --title and the columns describe an INPUT, and none is given.")
+    added = pool(
+        args.study,
+        discussions,
+        collection=args.collection,
+        pipelines=args.pipelines or ([] if args.runs else _PIPELINES),
+        runs=args.runs,
+        depth=args.depth,
+        min_comments=args.min_comments,
+        frames=args.frames,
+        variants=args.variants,
+    )
+    logger.info("Next: pt-frames judge %s%s", shlex.quote(str(args.study)), "" if len(added) else " --export")

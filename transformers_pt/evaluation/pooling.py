@@ -1,0 +1,92 @@
+"""Topics and pools (Syed et al. 2023, section 5), and the TREC run files that may go into them."""
+
+import logging
+import math
+import re
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyterrier as pt
+
+from transformers_pt import files, pipelines
+from transformers_pt.columns import ranked, split_qid
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.evaluation.measures import Runs
+
+logger = logging.getLogger(__name__)
+
+
+def fill(runs: Runs, qids: Sequence[str]) -> pd.DataFrame:
+    """How many comments each run (a column) has for each topic (a row)."""
+    counts = {name: run["qid"].value_counts().reindex(qids, fill_value=0) for name, run in runs.items()}
+    return pd.DataFrame(counts)
+
+
+def pooled(runs: Runs, qids: Sequence[str], depth: int) -> set[tuple[str, str]]:
+    """Every topic and comment that some run has among its first `depth`."""
+    tops = (run[(run["rank"] < depth) & run["qid"].isin(qids)] for run in runs.values())
+    return {(qid, docno) for top in tops for qid, docno in top[["qid", "docno"]].to_numpy()}
+
+
+def check_name(name: str, where: object, taken: Container[str] = ()) -> None:
+    """A run's name becomes a file's and a row's."""
+    if not re.fullmatch(r"\w[\w.+-]*", name):
+        raise FramesError(f"{where}: a run's name may hold letters, digits and _.+- only. Rename {name!r}.")
+    if name in taken or name in pipelines.named([]):
+        raise FramesError(f"{where}: another pipeline is already called {name!r}. Rename this one.")
+
+
+def from_files(paths: Iterable[Path], discussions: Sequence[Discussion]) -> dict[str, pt.Transformer]:
+    """TREC run files as pipelines, each under its file's name."""
+    found: dict[str, pt.Transformer] = {}
+    for path in paths:
+        check_name(path.stem, path, found)
+        found[path.stem] = _replay(path, read_run(path, discussions))
+    return found
+
+
+def read_run(path: Path, discussions: Sequence[Discussion]) -> pd.DataFrame:
+    """Scores give the order, as in trec_eval."""
+    held = {discussion.id: {comment.id for comment in discussion.comments} for discussion in discussions}
+    scores: dict[tuple[str, str], float] = {}
+    for number, line in enumerate(files.read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        where = f"{path}, line {number}"
+        try:
+            qid, _, docno, _, text, _ = line.split()
+            discussion, score = split_qid(qid)[0], float(text)
+        except (ValueError, FramesError) as error:
+            raise FramesError(f"{where}: expected `post||frame Q0 comment rank score name`.") from error
+        if math.isnan(score):
+            raise FramesError(f"{where}: the score is not a number.")
+        if discussion in held and docno not in held[discussion]:
+            raise FramesError(f"{where}: discussion {discussion} has no comment {docno}.")
+        if (qid, docno) in scores:
+            raise FramesError(f"{where}: comment {docno} is ranked twice for {qid}.")
+        scores[qid, docno] = score
+    if not scores:
+        raise FramesError(f"{path}: the file holds no results.")
+    return ranked(pd.DataFrame([(*pair, s) for pair, s in scores.items()], columns=["qid", "docno", "score"]))
+
+
+def write_run(path: Path, run: pd.DataFrame) -> None:
+    rows = run[["qid", "docno", "rank", "score"]].to_numpy()
+    files.write_text(
+        path, "".join(f"{q} Q0 {d} {rank} {score!r} {path.stem}\n" for q, d, rank, score in rows)
+    )
+
+
+def _replay(path: Path, run: pd.DataFrame) -> pt.Transformer:
+    def results(topics: pd.DataFrame) -> pd.DataFrame:
+        asked, has = set(topics["qid"]), set(run["qid"])
+        if not asked & has:
+            raise FramesError(f"{path}: none of its qids is a topic, such as {topics['qid'].iloc[0]}.")
+        for what, qids in {"Topics without results": asked - has, "Qids left out": has - asked}.items():
+            if qids:
+                logger.warning("%s: %s: %d, such as %s.", path, what, len(qids), min(qids))
+        return run[run["qid"].isin(asked)]
+
+    return pt.apply.generic(results)

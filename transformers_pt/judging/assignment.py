@@ -1,0 +1,26 @@
+"""Who judges which items, and in what order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from transformers_pt.judging.store import Item, Judgment, digest
+
+
+@dataclass(frozen=True)
+class Panel:
+    judges: tuple[str, ...]
+    #: How many items go to every judge; None for all. The others are dealt out, each to one judge.
+    shared: int | None = None
+
+    def queue(self, judge: str, items: Sequence[Item], judgments: Sequence[Judgment]) -> list[str]:
+        """The ids of one judge's items: a topic at a time, and within it in an order of the judge's own.
+
+        Nothing is stored, so judges may come and go. What one has judged is not dealt to another.
+        """
+        drawn = sorted(item.id for item in items)
+        cut = len(drawn) if self.shared is None else self.shared
+        dealt = set(drawn[cut:][self.judges.index(judge) :: len(self.judges)])
+        own = {each.item for each in judgments if each.judge == judge}
+        mine = own | set(drawn[:cut]) | (dealt - {each.item for each in judgments})
+        order = sorted(items, key=lambda item: (item.qid, digest(judge, item.id)))
+        return [item.id for item in order if item.id in mine]

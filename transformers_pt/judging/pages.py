@@ -1,0 +1,105 @@
+"""The judging page (Syed et al. 2023, Appendix B): what it shows, and which answers it accepts."""
+
+import string
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from transformers_pt.frames import OTHER
+from transformers_pt.judging.assignment import Panel
+from transformers_pt.judging.store import SCALES, Judgment, Store
+from transformers_pt.report import html, safety
+
+_FRAME_KEYS = [letter for letter in string.ascii_lowercase if letter not in "bns"]  # back, noisy, skip
+_FITS = 2  # "rather relevant"
+
+
+class Pages:
+    def __init__(self, store: Store, panel: Panel) -> None:
+        self.store, self.panel = store, panel
+
+    def progress(self, judge: str) -> tuple[list[str], dict[str, Judgment]]:
+        """The judge's items in order, and the judgments of those that are done."""
+        judgments = self.store.judgments()
+        queue = self.panel.queue(judge, self.store.items(), judgments)
+        return queue, {each.item: each for each in judgments if each.judge == judge}
+
+    def start(self) -> str:
+        return _render("start.html", judges={judge: self.progress(judge) for judge in self.panel.judges})
+
+    def onward(self, judge: str, after: str | None = None) -> str:
+        """The address of the next item that is still to judge, coming round to those that were skipped."""
+        queue, done = self.progress(judge)
+        at = queue.index(after) + 1 if after in queue else 0
+        item = next((item for item in queue[at:] + queue[:at] if item not in done), "done")
+        return f"/{judge}/{item}"
+
+    def done(self, judge: str) -> str:
+        queue, done = self.progress(judge)
+        return _render("done.html", judge=judge, queue=queue, done=done)
+
+    def item(self, judge: str, item: str) -> str | None:
+        queue, done = self.progress(judge)
+        if item not in queue or not (shown := self.store.shown(item)):
+            return None
+        at = queue.index(item)
+        return _render(
+            "item.html",
+            judge=judge,
+            queue=queue,
+            done=done,
+            at=at,
+            shown=shown,
+            frame=self.store.frames()[shown["frame"]],
+            others=self._others(shown["frame"]),
+            keys=_FRAME_KEYS,
+            given=done.get(item, Judgment(judge, item, {})),
+        )
+
+    def answer(self, judge: str, item: str, form: dict[str, list[str]]) -> Judgment:
+        """The judgment in a submitted form. A ValueError tells the judge what it lacks."""
+        if not (shown := self.store.shown(item)):
+            raise ValueError("This item is not in the study.")
+        if "noisy" in form:
+            return Judgment(judge, item, {}, noisy=True)
+        if any(form.get(scale) not in (["0"], ["1"], ["2"], ["3"]) for scale in SCALES):
+            raise ValueError("Answer all three questions, or mark the text as noisy.")
+        grades = {scale: int(form[scale][0]) for scale in SCALES}
+        if grades["frame"] >= _FITS:
+            return Judgment(judge, item, grades)
+        others = tuple(dict.fromkeys(form.get("other", [])))
+        if not others or not set(others) <= self._others(shown["frame"]).keys():
+            raise ValueError("Choose at least one frame that fits better, or “None of these”.")
+        return Judgment(judge, item, grades, other_frames=others)
+
+    def _others(self, frame: str) -> dict[str, tuple[str, str]]:
+        frames = self.store.frames()
+        frames.setdefault(OTHER, ("None of these", "No listed frame fits."))
+        return {name: wording for name, wording in frames.items() if name != frame or name == OTHER}
+
+
+@cache
+def assets() -> dict[str, tuple[str, str]]:
+    """Type and content, by address. The reports' styles come first."""
+
+    def read(package: str, name: str) -> str:
+        return (files(f"transformers_pt.{package}") / "templates" / name).read_text(encoding="utf-8")
+
+    style = read("report", "page.css") + read("report", "comment.css") + read("judging", "judging.css")
+    return {
+        "/judging.css": ("text/css", style),
+        "/judging.js": ("text/javascript", read("judging", "judging.js")),
+    }
+
+
+def _render(template: str, **values: Any) -> str:
+    return safety.printable(_templates().get_template(template).render(**values))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    """The reports' own, so that a stranger's Markdown is drawn and escaped in one place."""
+    loaders = [jinja2.PackageLoader(f"transformers_pt.{package}") for package in ("judging", "report")]
+    return html._templates().overlay(loader=jinja2.ChoiceLoader(loaders))

@@ -1,0 +1,162 @@
+"""`study.sqlite`: what is to be judged, and every judgment ever made."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from transformers_pt import files
+from transformers_pt.errors import FramesError
+
+FILE = "study.sqlite"
+FORMAT_VERSION = 1
+#: The three questions, in the order in which the page asks them.
+SCALES = ("topic", "frame", "importance")
+
+_SCHEMA = """
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE frames (id TEXT PRIMARY KEY, label TEXT NOT NULL, description TEXT NOT NULL);
+CREATE TABLE posts (id TEXT PRIMARY KEY, title TEXT NOT NULL, post TEXT NOT NULL);
+CREATE TABLE topics (qid TEXT PRIMARY KEY, discussion TEXT NOT NULL, frame TEXT NOT NULL);
+CREATE TABLE items (id TEXT PRIMARY KEY, qid TEXT NOT NULL, docno TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE carried (
+    criterion TEXT, qid TEXT, docno TEXT, grade INTEGER NOT NULL, source TEXT NOT NULL,
+    PRIMARY KEY (criterion, qid, docno)
+);
+CREATE TABLE judgments (
+    number INTEGER PRIMARY KEY, judge TEXT NOT NULL, item TEXT NOT NULL,
+    topic INTEGER, frame INTEGER, importance INTEGER, noisy INTEGER NOT NULL, other_frames TEXT NOT NULL,
+    made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+"""
+
+
+class Item(NamedTuple):
+    id: str
+    qid: str
+    docno: str
+
+
+@dataclass(frozen=True)
+class Judgment:
+    judge: str
+    item: str
+    #: From 0 to 3, by scale. A noisy text has none.
+    grades: Mapping[str, int]
+    noisy: bool = False
+    other_frames: tuple[str, ...] = ()
+
+    def grade(self, scale: str) -> int:
+        """For qrels and agreement alike, a noisy text is definitely not relevant or important."""
+        return 0 if self.noisy else self.grades[scale]
+
+
+def digest(*parts: str) -> str:
+    """An id, or a place in an order, that says nothing of what found an item or at which rank."""
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+
+
+class Store:
+    """Each call is one transaction on a connection of its own, so threads and processes may share a study."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.path = folder, folder / FILE
+        if not self.path.is_file():
+            raise FramesError(f"{folder}: no study is there ({FILE} is missing). Run `pt-frames pool` first.")
+        [(version,)] = self._rows("PRAGMA user_version")
+        if version > FORMAT_VERSION:
+            raise FramesError(f"{self.path}: format version {version} needs a newer pyterrier-frames.")
+        if version < 1:
+            raise FramesError(f"{self.path}: this is not a store that `pt-frames pool` made.")
+
+    @classmethod
+    def create(cls, folder: Path) -> "Store":
+        with files.replacing(folder / FILE) as scratch, closing(sqlite3.connect(":memory:")) as empty:
+            empty.executescript(f"{_SCHEMA} PRAGMA user_version = {FORMAT_VERSION};")
+            scratch.write_bytes(empty.serialize())
+        return cls(folder)
+
+    def add(self, **tables: Sequence[Sequence[object]]) -> None:
+        """Add rows to tables, all or none. A row whose key is there already stays as it was."""
+        with self._transaction() as db:
+            for table, rows in tables.items():
+                if rows:
+                    marks = ", ".join("?" * len(rows[0]))
+                    db.executemany(f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT DO NOTHING", rows)
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        found = self._rows("SELECT value FROM settings WHERE name = ?", name)
+        return json.loads(found[0][0]) if found else default
+
+    def remember(self, name: str, value: object) -> None:
+        self._rows("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
+    def frames(self) -> dict[str, tuple[str, str]]:
+        """Label and description, by id."""
+        return {row[0]: row[1:] for row in self._rows("SELECT * FROM frames ORDER BY rowid")}
+
+    def topics(self) -> list[tuple[str, str, str]]:
+        return self._rows("SELECT qid, discussion, frame FROM topics ORDER BY rowid")
+
+    def items(self) -> list[Item]:
+        return [Item(*row) for row in self._rows("SELECT id, qid, docno FROM items ORDER BY id")]
+
+    def shown(self, item: str) -> dict[str, str] | None:
+        """All that a judge sees of an item: `title`, `post`, `frame` and `text`."""
+        found = self._rows(
+            "SELECT title, post, frame, text FROM items JOIN topics USING (qid) "
+            "JOIN posts ON posts.id = discussion WHERE items.id = ?",
+            item,
+        )
+        return dict(zip(("title", "post", "frame", "text"), found[0], strict=True)) if found else None
+
+    def carried(self) -> list[tuple[str, str, str, int, str]]:
+        """The grades of the collections that the study began from: criterion, qid, docno, grade, source."""
+        return self._rows("SELECT * FROM carried ORDER BY rowid")
+
+    def record(self, judgment: Judgment) -> None:
+        """On disk when this returns. Rows are only ever added, so a change of mind overwrites nothing."""
+        self._rows(
+            "INSERT INTO judgments (judge, item, topic, frame, importance, noisy, other_frames) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
+            judgment.judge,
+            judgment.item,
+            *map(judgment.grades.get, SCALES),
+            judgment.noisy,
+            " ".join(judgment.other_frames),
+        )
+
+    def judgments(self) -> list[Judgment]:
+        """Each judge's last word on each item."""
+        rows = self._rows(
+            "SELECT judge, item, noisy, other_frames, topic, frame, importance FROM judgments WHERE number "
+            "IN (SELECT max(number) FROM judgments GROUP BY judge, item) ORDER BY judge, item"
+        )
+        return [
+            Judgment(
+                judge,
+                item,
+                {} if noisy else dict(zip(SCALES, grades, strict=True)),
+                bool(noisy),
+                tuple(others.split()),
+            )
+            for judge, item, noisy, others, *grades in rows
+        ]
+
+    def _rows(self, statement: str, *values: object) -> list[Any]:
+        with self._transaction() as db:
+            return db.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        address = f"{self.path.resolve().as_uri()}?mode=rw"  # never make an empty file in a lost one's place
+        try:
+            with closing(sqlite3.connect(address, uri=True, timeout=30)) as db, db:
+                db.execute("PRAGMA synchronous = EXTRA")
+                yield db
+        except sqlite3.Error as error:
+            raise FramesError(f"{self.path}: the store cannot be used: {error}.") from error

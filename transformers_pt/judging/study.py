@@ -1,0 +1,232 @@
+"""Making a study, and adding pipelines and discussions to it."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyterrier as pt
+
+from transformers_pt import files, readers
+from transformers_pt.columns import make_topics, split_qid
+from transformers_pt.datasets import catalogue
+from transformers_pt.datasets.collection import QRELS_FILES, Collection, has_texts
+from transformers_pt.discussion import Discussion
+from transformers_pt.errors import FramesError
+from transformers_pt.evaluation import measures, pooling
+from transformers_pt.frames import Inventory, builtin
+from transformers_pt.judging import folder
+from transformers_pt.judging.store import FILE, Store, digest
+from transformers_pt.pipelines import named, select, thread_of
+from transformers_pt.readers.inputs import Input
+from transformers_pt.report.wording import counted
+
+logger = logging.getLogger(__name__)
+
+
+def pool(
+    study: str | Path,
+    source: "Input | Iterable[Input] | None" = None,
+    *,
+    collection: str | Path | None = None,
+    pipelines: Sequence[str] = (),
+    transformers: Mapping[str, pt.Transformer] | None = None,
+    runs: Sequence[str | Path] = (),
+    depth: int = 5,
+    min_comments: int = 20,
+    frames: Sequence[str] | None = None,
+    variants: str | Path | None = None,
+) -> pd.DataFrame:
+    """Make a study for `pt-frames judge`, or add to one. Nothing that it holds is judged again.
+
+    Args:
+        study: The study's folder.
+        source: New discussions, as anything that `read` takes.
+        collection: A collection whose topics and judgments are carried over.
+        pipelines: Names of rows of Table 3.
+        transformers: Your own, by name. Each ranks the rows of `Comments(...) >> Clean()`.
+        runs: TREC run files, each named after its file.
+        depth: How many of each pipeline's comments are pooled for a topic.
+        min_comments: A frame becomes a topic if every pipeline has this many comments for it.
+        frames: Ids of the frames that may become topics; all by default.
+        variants: A new study's inventory: "builtin", "sigdial23" or a file of your own frames.
+
+    Returns:
+        The `qid` and `docno` of each item that was added.
+    """
+    if min(depth, min_comments) < 1:
+        raise FramesError(f"depth and min_comments must be 1 or more, not {depth} and {min_comments}.")
+    path = Path(study)
+    store = _existing(path)
+    inventory = _inventory(path, store, variants, collection)
+    base = None if collection is None else catalogue.collection(collection)
+    fresh = [] if source is None else folder.as_stored(readers.read(source))
+    held = {discussion.id: discussion for discussion in folder.discussions_in(path)}
+    discussions = _joined(path, held, [*(folder.as_stored(base.discussions) if base else []), *fresh])
+
+    settled = _settled(store, base, discussions, inventory)
+    open_to = fresh or (list(discussions.values()) if frames else [])
+    asked = make_topics(_with_texts(open_to), [inventory[frame].id for frame in frames or inventory])
+    candidates = [qid for qid in asked["qid"].unique() if qid not in settled]
+    if not settled and not candidates:
+        raise FramesError(
+            f"{path}: there is nothing to pool. Give discussions with comments, or a collection."
+        )
+    texts = list(discussions.values())
+    chosen = select(named(texts, frames=inventory), list(pipelines))
+    own = _own(texts, transformers or {}, runs)
+    results = _run(chosen | own, settled + candidates)
+    qids = settled + _filled(results, candidates, min_comments, required=not settled)
+
+    store = store or Store.create(path)
+    folder.add_discussions(path, [each for each in texts if each.id not in held])
+    if inventory != builtin():
+        folder.write_frames(path, inventory)
+    _keep_runs(path, {name: results[name][results[name]["qid"].isin(qids)] for name in own})
+    _add_topics(store, qids, discussions, inventory, base)
+    return _add_items(store, pooling.pooled(results, qids, depth), discussions)
+
+
+def _existing(path: Path) -> Store | None:
+    if (path / FILE).exists():
+        return Store(path)
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise FramesError(f"{path}: this is not a study. Name a new folder first, and the inputs after it.")
+    files.check_writable(path / FILE)
+    return None
+
+
+def _inventory(
+    path: Path, store: Store | None, variants: str | Path | None, collection: str | Path | None
+) -> Inventory:
+    if not (store and store.topics()):
+        return catalogue.inventory(variants or folder.variants_of(collection))
+    own = catalogue.inventory(folder.variants_of(path))
+    if variants and catalogue.inventory(variants) != own:
+        raise FramesError(
+            f"{path}: its frames are {own.name}, not {variants}. Start another study for those."
+        )
+    return own
+
+
+def _joined(path: Path, held: Mapping[str, Discussion], given: Sequence[Discussion]) -> dict[str, Discussion]:
+    joined = dict(held)
+    for discussion in given:
+        if joined.setdefault(discussion.id, discussion) != discussion:
+            raise FramesError(
+                f"{path}: it holds another version of discussion {discussion.id}, and what is judged must "
+                "not change. Leave the discussion out, or give it another id."
+            )
+    return joined
+
+
+def _settled(
+    store: Store | None, base: Collection | None, discussions: Mapping[str, Discussion], inventory: Inventory
+) -> list[str]:
+    """The topics that need not pass the rule: the study's own, and the collection's."""
+    qids = [qid for qid, _, _ in store.topics()] if store else []
+    if store and (lost := [qid for qid in qids if split_qid(qid)[0] not in discussions]):
+        raise FramesError(f"{store.folder / 'discussions'}: the texts of {lost[0]} are gone. Restore them.")
+    for qid, discussion, frame in base.topics.to_numpy() if base else ():
+        if discussion not in discussions:
+            logger.warning("Left out, having no texts: %s", qid)
+        elif inventory[frame] and qid not in qids:
+            qids.append(qid)
+    return qids
+
+
+def _with_texts(discussions: Sequence[Discussion]) -> list[str]:
+    if empty := [discussion.id for discussion in discussions if not has_texts(discussion)]:
+        logger.warning("No topics, as no comment survives cleaning: %s", ", ".join(empty))
+    return [discussion.id for discussion in discussions if discussion.id not in empty]
+
+
+def _own(
+    discussions: Sequence[Discussion], transformers: Mapping[str, pt.Transformer], runs: Sequence[str | Path]
+) -> dict[str, pt.Transformer]:
+    own = pooling.from_files(map(Path, runs), discussions)
+    for name, transformer in transformers.items():
+        pooling.check_name(name, "transformers", own)
+        own[name] = thread_of(discussions) >> transformer
+    return own
+
+
+def _run(pipelines: Mapping[str, pt.Transformer], qids: list[str]) -> dict[str, pd.DataFrame]:
+    if not pipelines:
+        raise FramesError("No pipeline is chosen. Give the names of some, run files, or transformers.")
+    return measures.run_all(pipelines, pd.DataFrame({"qid": qids}, dtype=object))
+
+
+def _filled(results: measures.Runs, candidates: list[str], least: int, *, required: bool) -> list[str]:
+    """Section 5's rule: a topic is a frame that every pipeline fills with enough comments."""
+    counts = pooling.fill(results, candidates)
+    fewest = counts.min(axis=1)
+    passed = list(fewest.index[fewest >= least])
+    if required and not passed:
+        best = fewest.idxmax()
+        raise FramesError(
+            f"No frame gets {counted(least, 'comment')} from every pipeline. Nearest is {best}, for which "
+            f"{counts.loc[best].idxmin()} has {fewest[best]}. Lower --min-comments, or leave a pipeline out."
+        )
+    if short := [qid for qid in candidates if qid not in passed]:
+        message = "Not topics, as a pipeline has fewer than %d comments for them: %s%s"
+        more = f" and {len(short) - 10} more" if len(short) > 10 else ""
+        logger.info(message, least, ", ".join(short[:10]), more)
+    return passed
+
+
+def _keep_runs(path: Path, runs: measures.Runs) -> None:
+    for name, run in runs.items():
+        if (target := path / folder.RUNS / f"{name}.txt").exists():
+            logger.info("Replacing the run %s. What it pooled before stays in the study.", name)
+        pooling.write_run(target, run)
+
+
+def _add_topics(
+    store: Store,
+    qids: list[str],
+    discussions: Mapping[str, Discussion],
+    inventory: Inventory,
+    base: Collection | None,
+) -> None:
+    carried = [
+        (criterion, qid, docno, int(grade), f"{base.labelled_by}, in {Path(base.name).resolve().name}")
+        for criterion in QRELS_FILES
+        if base and criterion in base.qrels
+        for qid, docno, grade in base.qrels[criterion].to_numpy()
+    ]
+    if base and max(row[3] for row in carried) <= 1:
+        logger.warning("The grades of %s are 0 or 1, but the page's run from 0 to 3.", base.name)
+    store.add(
+        frames=[(frame.id, frame.label, frame.description) for frame in inventory.values()],
+        posts=[(each.id, each.title, each.post) for each in discussions.values()],
+        topics=[(qid, *split_qid(qid)) for qid in qids],
+        carried=carried,
+    )
+    folder.write_topics(store.folder, store.topics())
+
+
+def _add_items(
+    store: Store, pairs: set[tuple[str, str]], discussions: Mapping[str, Discussion]
+) -> pd.DataFrame:
+    graded: dict[str, set[tuple[str, str]]] = {}
+    for criterion, qid, docno, _, _ in store.carried():
+        graded.setdefault(criterion, set()).add((qid, docno))
+    judged = pairs.intersection(*graded.values()) if graded else set()
+    new = sorted(pairs - judged - {(item.qid, item.docno) for item in store.items()})
+    texts = {
+        (each.id, comment.id): comment.text for each in discussions.values() for comment in each.comments
+    }
+    if unknown := [(qid, docno) for qid, docno in new if (split_qid(qid)[0], docno) not in texts]:
+        raise FramesError(f"Topic {unknown[0][0]}: a pipeline gave the unknown comment {unknown[0][1]!r}.")
+    store.add(items=[(digest(qid, docno), qid, docno, texts[split_qid(qid)[0], docno]) for qid, docno in new])
+    logger.info(
+        "%s has %s. Pooled %s: %d new, %d in the study already, %d judged in the collection.",
+        store.folder,
+        counted(len(store.topics()), "topic"),
+        counted(len(pairs), "item"),
+        len(new),
+        len(pairs) - len(new) - len(judged),
+        len(judged),
+    )
+    return pd.DataFrame(new, columns=["qid", "docno"])
