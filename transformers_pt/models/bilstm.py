@@ -20,6 +20,10 @@ class BiLSTM(nn.Module):
 
     def forward(self, texts: Sequence[Sequence[int]], table: np.ndarray) -> torch.Tensor:
         """Logits for texts given as row numbers of `table`."""
+        return self.frames(self.encode(texts, table))
+
+    def encode(self, texts: Sequence[Sequence[int]], table: np.ndarray) -> torch.Tensor:
+        """A vector a text: the part of the network that a second task shares."""
         device = self.frames.weight.device
         lengths = torch.tensor([len(text) for text in texts], device=device)
         padding = torch.arange(int(lengths.max()), device=device)[None, :, None] >= lengths[:, None, None]
@@ -28,4 +32,4 @@ class BiLSTM(nn.Module):
             vectors = [torch.from_numpy(table[list(text[::step])]) for text in texts]
             states, _ = lstm(self.dropout(nn.utils.rnn.pad_sequence(vectors, batch_first=True).to(device)))
             pooled.append(states.masked_fill(padding, -1).amax(dim=1))
-        return self.frames(self.dropout(torch.cat(pooled, dim=1)))
+        return self.dropout(torch.cat(pooled, dim=1))

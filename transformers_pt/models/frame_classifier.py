@@ -13,6 +13,7 @@ from transformers_pt.models.cache import cached
 
 KIND = "superframe"
 SHIPPED = locations.WEIGHTS / "superframe.safetensors"
+SHIPPED_MULTI_TASK = locations.WEIGHTS / "superframe-multi-task.safetensors"
 
 
 class FrameClassifier:
