@@ -11,6 +11,9 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     subprocess.run(build, cwd=locations.BUNDLED, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
+        packed = set(wheel.namelist())
+    sources = (path for path in (locations.BUNDLED / "transformers_pt").rglob("*") if path.is_file())
+    assert {str(path.relative_to(locations.BUNDLED)) for path in sources if path.suffix != ".pyc"} <= packed
     code = (
         "from transformers_pt import cli, locations; print(locations.BUNDLED);"
         "cli.main(['table3', '--collection', 'sample', '--only', 'SupFr_rr_BM25_post',"

@@ -1,3 +1,4 @@
+from .api import map_arguments as map_arguments
 from .api import summarize as summarize
 from .datasets.catalogue import collection as collection
 from .datasets.catalogue import inventory as inventory
@@ -5,6 +6,7 @@ from .datasets.registry import register as register
 from .discussion import Comment as Comment
 from .discussion import Discussion as Discussion
 from .errors import FramesError as FramesError
+from .judging.study import pool as pool
 from .pipelines import default_pipeline as default_pipeline
 from .pipelines import paper_pipelines as paper_pipelines
 from .readers import read as read

@@ -1,6 +1,7 @@
 """The `pt-frames` command. Its modules import the rest of the package only once they run."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -44,6 +45,8 @@ def guarded(work: Callable[[], int | None]) -> int:
     logger = logging.getLogger("transformers_pt")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character is no reason to fail
     try:
         status = work()
         sys.stdout.flush()

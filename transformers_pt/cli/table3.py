@@ -81,7 +81,7 @@ def _collection(source: str | None) -> "Collection":
             raise
         logger.warning("%s", error)
         logger.warning(
-            "Running on `sample` instead of sigdial23, whose texts `pt-frames fetch --help` tells how to get."
+            "Running on `sample` instead. `pt-frames fetch --help` tells how to supply sigdial23's texts."
         )
         return collection("sample")
     return chosen

@@ -50,7 +50,8 @@ def from_folder(folder: Path) -> Collection:
     for part in ("discussions", "topics.tsv", "qrels"):
         if not (folder / part).exists():
             raise FramesError(
-                f"{folder}: {part} is missing. A collection has discussions/, topics.tsv and qrels/."
+                f"{folder}: {part} is missing. A collection has discussions/, topics.tsv and qrels/; "
+                "a study gets its qrels from `pt-frames judge --export`."
             )
     topics = read_topics(folder / "topics.tsv")
     qrels = read_qrels_folder(folder / "qrels")

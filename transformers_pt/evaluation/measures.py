@@ -14,16 +14,24 @@ Runs = Mapping[str, pd.DataFrame]
 
 
 def run_all(pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {
-        name: ranked(pipeline(topics)[["qid", "docno", "score"]])
-        for name, pipeline in progress(pipelines.items(), "Pipelines", unit="pipeline")
-    }
+    """Each pipeline's run. Stages that pipelines share at their start are run once."""
+    results: dict[tuple[int, ...], pd.DataFrame] = {(): topics}
+    runs = {}
+    for name, pipeline in progress(pipelines.items(), "Pipelines", unit="pipeline"):
+        prefix: tuple[int, ...] = ()
+        for stage in pipeline if isinstance(pipeline, pt.Compose) else [pipeline]:
+            before, prefix = prefix, (*prefix, id(stage))
+            if prefix not in results:
+                results[prefix] = stage(results[before].copy())  # a user's stage might change its input
+        runs[name] = ranked(results[prefix][["qid", "docno", "score"]])
+    return runs
 
 
 def ndcg(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, *, judged_only: bool = False) -> pd.Series:
     """nDCG@5 by run, with linear gain. A topic that a run has nothing for counts as 0."""
-    measure = nDCG(judged_only=True) @ 5 if judged_only else nDCG @ 5
-    return _experiment(runs, topics, qrels, measure)[str(measure)]
+    if judged_only:
+        runs = {name: ranked(run.merge(qrels[["qid", "docno"]])) for name, run in runs.items()}
+    return _experiment(runs, topics, qrels, nDCG @ 5)["nDCG@5"]
 
 
 def judged(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame) -> pd.Series:
@@ -44,9 +52,9 @@ def _experiment(
     runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, measure: object, **options: int
 ) -> pd.DataFrame:
     # Judged breaks ties its own way, so every measure is given the order and not the scores.
-    ordered = [
-        run[["qid", "docno", "rank"]].assign(score=-run["rank"].astype(float)) for run in runs.values()
-    ]
+    tops = [run.loc[run["rank"] < 5, ["qid", "docno", "rank"]] for run in runs.values()]
+    ordered = [top.assign(score=-top["rank"].astype(float)) for top in tops]
+
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # scipy, on differences that are all equal
         table = pt.Experiment(

@@ -102,4 +102,4 @@ def _render(template: str, **values: Any) -> str:
 def _templates() -> jinja2.Environment:
     """The reports' own, so that a stranger's Markdown is drawn and escaped in one place."""
     loaders = [jinja2.PackageLoader(f"transformers_pt.{package}") for package in ("judging", "report")]
-    return html._templates().overlay(loader=jinja2.ChoiceLoader(loaders))
+    return html.templates().overlay(loader=jinja2.ChoiceLoader(loaders))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from transformers_pt.models.acceleration import accelerated
 from transformers_pt.models.batching import batches, best_device
 from transformers_pt.models.cache import cached
 from transformers_pt.models.hub import Checkpoint, quiet_transformers
@@ -48,7 +49,9 @@ class PairClassifier:
             )
             if report["missing_keys"]:
                 raise ValueError("it has no trained classification layer")
-            return AutoTokenizer.from_pretrained(name, revision=revision), model.to(best_device()).eval()
+            return AutoTokenizer.from_pretrained(name, revision=revision), accelerated(
+                model.to(best_device()).eval()
+            )
 
 
 def tokenize(tokenizer: Any, pairs: Sequence[Pair], **options: Any) -> Any:

@@ -28,7 +28,7 @@ def render(results: Sequence[Result]) -> str:
     for result in results:
         common = {"discussion": result.discussion.id}
         for row in _rows(result) if isinstance(result, Summary) else _map_rows(result):
-            writer.writerow({column: _cell(value) for column, value in {**common, **row}.items()})
+            writer.writerow({column: cell(value) for column, value in {**common, **row}.items()})
     return table.getvalue()
 
 
@@ -93,7 +93,7 @@ def _argument(argument: Argument) -> dict[str, object]:
     }
 
 
-def _cell(value: object) -> object:
+def cell(value: object) -> object:
     """Text that a spreadsheet shows and does not run. Numbers, negative ones too, stay numbers."""
     if not isinstance(value, str):
         return value

@@ -22,7 +22,7 @@ def render(results: Sequence[Result], *, embedded: bool = False) -> str:
 
 
 def document(template: str, styles: Sequence[str], *, embedded: bool = False, **values: object) -> str:
-    page = _templates().get_template(template)
+    page = templates().get_template(template)
     style, script = "\n".join(map(_asset, styles)), _asset("page.js")
     base = "about:" if embedded else "'none'"
     policy = (
@@ -43,7 +43,7 @@ def embed(results: Sequence[Result]) -> str:
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("transformers_pt.report"),
         autoescape=True,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from transformers_pt.frames import Frame
-from transformers_pt.report.csv import _cell as cell
+from transformers_pt.report.csv import cell
 
 
 class Row(NamedTuple):

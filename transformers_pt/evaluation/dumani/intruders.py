@@ -10,7 +10,7 @@ from transformers_pt.datasets.tables import read_table, refuse
 from transformers_pt.errors import FramesError
 from transformers_pt.evaluation.dumani.predictions import DEFAULT, HIERARCHIC
 from transformers_pt.evaluation.layout import Page
-from transformers_pt.report.csv import _cell
+from transformers_pt.report.csv import cell
 
 METHODS = ("(SVM, NB tuned, SKIP)", "(SVM, NB tuned, MERGE)", "(SVM, LR tuned, MERGE)", HIERARCHIC, DEFAULT)
 
@@ -41,7 +41,7 @@ def write_sheet(arguments: pd.DataFrame, clusterings: pd.DataFrame, sheet: Path)
                 order = random.permutation(3)
                 texts = own["text"].iloc[np.array(triple)[order]]
                 items.append([query, *texts, method, _CHOICES[order.argmax()]])
-    table = pd.DataFrame(items, columns=["query", *_CHOICES, "method", "answer"]).map(_cell)
+    table = pd.DataFrame(items, columns=["query", *_CHOICES, "method", "answer"]).map(cell)
     table = table.sample(frac=1, random_state=0).assign(item=range(1, len(table) + 1), intruder="")
     files.write_text(key_of(sheet), table[["item", "query", "method", "answer"]].to_csv(index=False))
     # The byte order mark tells Excel that this is UTF-8.
