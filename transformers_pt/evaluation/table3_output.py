@@ -1,16 +1,40 @@
 """Table 3 as people read it and as files."""
 
 import textwrap
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
+import pyterrier as pt
 
 from transformers_pt import files
-from transformers_pt.datasets.collection import CRITERIA
+from transformers_pt.datasets.collection import CRITERIA, Collection
 from transformers_pt.evaluation.layout import Page, figure
-from transformers_pt.evaluation.table3 import PUBLISHED, REFERENCE, Table3, best_variant
+from transformers_pt.evaluation.table3 import PUBLISHED, REFERENCE, Table3, best_variant, table3
 
 _ALPHA = 0.05
+
+
+class Evaluation(Table3):
+    """A `Table3` that prints as text, renders in a notebook and has `save`."""
+
+    def save(self, folder: str | Path) -> None:
+        """Write the files that `pt-frames table3 --out` does."""
+        save(self, Path(folder))
+
+    def __repr__(self) -> str:
+        return page(self).text()
+
+    def _repr_markdown_(self) -> str:
+        return page(self).markdown()
+
+
+def evaluate(
+    collection: Collection, pipelines: Mapping[str, pt.Transformer], *, swap_grades: bool = False
+) -> Evaluation:
+    """Table 3 for any named pipelines. If one is named IRFr_BM25, the others are tested against it."""
+    table = table3(collection, pipelines, swap_grades=swap_grades)
+    return Evaluation(table.heading, table.scores, table.runs)
 
 
 def page(table: Table3) -> Page:
