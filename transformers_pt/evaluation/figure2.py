@@ -60,8 +60,8 @@ class Figure2:
         plot = Figure(figsize=(7, 4.4), layout="constrained")
         panel = plot.subplots()
         for name, curve in self.coverage.items():
-            style = {"color": "#888888", "linestyle": "--"} if name == _CHANCE else {}
-            panel.plot(100 * curve, label=name, **style)
+            colour, line = ("#888888", "--") if name == _CHANCE else (None, "-")
+            panel.plot(100 * curve, label=name, color=colour, linestyle=line)
         panel.set(xlabel="Comments read, most voted first", ylabel=f"Top {TOP} of every frame covered (%)")
         panel.set(xlim=(0, None), ylim=(0, 102))
         panel.spines[["top", "right"]].set_visible(False)
