@@ -6,6 +6,7 @@ from .datasets.registry import register as register
 from .discussion import Comment as Comment
 from .discussion import Discussion as Discussion
 from .errors import FramesError as FramesError
+from .evaluation.table3_output import evaluate as evaluate
 from .judging.study import pool as pool
 from .pipelines import default_pipeline as default_pipeline
 from .pipelines import paper_pipelines as paper_pipelines

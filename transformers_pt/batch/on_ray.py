@@ -25,7 +25,7 @@ def connected(address: str, scratch: Path) -> Iterator[None]:
     local = _local_environment(scratch) if address == "local" else {}
     # Workers need the real home folder back: the models are there.
     workers = {"HOME": str(Path.home())}
-    options = (
+    options: dict[str, Any] = (
         {"num_cpus": cores(), "include_dashboard": False, "runtime_env": {"env_vars": workers}}
         if local
         else {}

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = _model(models, "superframe", _superframe, "the BiLSTM frame classifier")
     add("--data", default="snfc", help="snfc, the Media Frames Corpus's JSON, or a table of text and frame")
     add("--vectors", metavar="FILE", help="a GloVe text file (default: spaCy's en_core_web_md)")
+    add("--second-task", metavar="DATA", help="framing19, or data as for --data: train multi-task")
     add("--epochs", type=values.positive, default=12, help="at most (default: 12)")
 
     add = _model(models, "argumentativeness", _argumentativeness, "the argument detector")
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
 def _superframe(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.superframe import train
 
-    return train(args.data, args.out, vectors=args.vectors, epochs=args.epochs)
+    return train(args.data, args.out, vectors=args.vectors, epochs=args.epochs, second_task=args.second_task)
 
 
 def _argumentativeness(args: argparse.Namespace) -> dict[str, Any]:
