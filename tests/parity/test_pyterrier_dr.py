@@ -23,7 +23,8 @@ def rows():
 
 
 @pytest.mark.parametrize("stage", [tp.QueryVariants, tp.ByTopic])
-def test_their_scorer_gives_our_ranking(stage, theirs, rows):
+def test_their_scorer_gives_our_ranking(stage, theirs, rows, monkeypatch):
+    monkeypatch.setenv("PT_FRAMES_PRECISION", "full")
     found, ours = stage(theirs)(rows), stage(tp.SBERT(MODEL))(rows)
     assert len(found) == 24
     assert found.drop(columns="score").equals(ours.drop(columns="score"))

@@ -7,6 +7,7 @@ from helpers import results, scores
 from rank_bm25 import BM25Okapi
 
 import transformers_pt as tp
+from transformers_pt.models.colbert import late_interaction
 from transformers_pt.models.encoders import MINILM, MPNET, encoder
 from transformers_pt.text import words
 
@@ -44,21 +45,32 @@ def test_reranking_takes_its_statistics_from_the_whole_discussion(thread):
     assert scores(out) == pytest.approx(dict(zip(rows["docno"][:5], expected[:5], strict=True)), abs=1e-6)
 
 
-def test_sbert_equals_sentence_transformers():
+@pytest.fixture(params=[("full", 1e-5), ("fast", 2e-3)], ids=lambda param: param[0])
+def tolerance(request, monkeypatch):
+    """Of a cosine, at each precision."""
+    monkeypatch.setenv("PT_FRAMES_PRECISION", request.param[0])
+    encoder.cache_clear()
+    late_interaction.cache_clear()
+    return request.param[1]
+
+
+def test_sbert_equals_sentence_transformers(tolerance):
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer(MPNET)
     expected = model.similarity(model.encode([QUERY]), model.encode(TEXTS))[0]
-    assert scores(tp.SBERT()(results(TEXTS, query=QUERY))) == pytest.approx(by_docno(expected), abs=1e-5)
+    assert scores(tp.SBERT()(results(TEXTS, query=QUERY))) == pytest.approx(by_docno(expected), abs=tolerance)
 
 
-def test_colbert_equals_sentence_transformers():
+def test_colbert_equals_sentence_transformers(tolerance):
     from sentence_transformers import MultiVectorEncoder
 
     model = MultiVectorEncoder("colbert-ir/colbertv2.0")
     model[0].document_length = 180
     expected = model.similarity(model.encode_query([QUERY]), model.encode_document(TEXTS))[0]
-    assert scores(tp.ColBERT()(results(TEXTS, query=QUERY))) == pytest.approx(by_docno(expected), abs=1e-4)
+    assert scores(tp.ColBERT()(results(TEXTS, query=QUERY))) == pytest.approx(
+        by_docno(expected), abs=10 * tolerance
+    )
 
 
 def test_only_a_longer_colbert_query_reads_the_post():
@@ -66,7 +78,7 @@ def test_only_a_longer_colbert_query_reads_the_post():
         return tp.ColBERT(query_length=length)(results(TEXTS[:1], query=QUERY * 2 + ending))["score"][0]
 
     assert score(32, " money") == pytest.approx(score(32, " cats"))
-    assert score(64, " money") != pytest.approx(score(64, " cats"))
+    assert abs(score(64, " money") - score(64, " cats")) > 0.1
 
 
 def test_minilm_on_onnx_equals_sentence_transformers():

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from transformers_pt.models.acceleration import accelerated
+from transformers_pt.models.acceleration import accelerated, precision
 from transformers_pt.models.batching import batches
 from transformers_pt.models.cache import cached
 from transformers_pt.models.hub import Checkpoint, quiet_transformers
@@ -22,6 +22,7 @@ class LateInteraction:
 
     def __init__(self, name: str, query_length: int, document_length: int) -> None:
         self.checkpoint = Checkpoint(name)
+        self.precision = precision()
         self.lengths = {"query": query_length, "document": document_length}
 
     def scores(self, queries: Sequence[str], texts: Sequence[str]) -> np.ndarray:
@@ -36,7 +37,7 @@ class LateInteraction:
         return np.stack(columns, axis=1)
 
     def encode(self, texts: Sequence[str], task: str = "document") -> list[np.ndarray]:
-        key = [*self.checkpoint.identity, task, self.lengths[task]]
+        key = [*self.checkpoint.identity, task, self.lengths[task], self.precision]
         return cached(key, texts, lambda missing: self._compute(missing, task))
 
     def _compute(self, texts: list[str], task: str) -> Iterator[tuple[str, np.ndarray]]:
@@ -61,7 +62,7 @@ class LateInteraction:
         expansion = model[0].query_expansion or {"attend": False}
         model[0].query_expansion = {**expansion, "strategy": "fixed", "length": self.lengths["query"]}
         model[0].document_length = self.lengths["document"]
-        return accelerated(model)
+        return accelerated(model, halved=self.precision == "fast")
 
 
 late_interaction = cache(LateInteraction)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from transformers_pt.cores import cores
-from transformers_pt.models.acceleration import accelerated
+from transformers_pt.models.acceleration import accelerated, precision
 from transformers_pt.models.batching import batches
 from transformers_pt.models.cache import cached
 from transformers_pt.models.hub import Checkpoint, quiet_transformers
@@ -22,10 +22,16 @@ class Encoder:
 
     def __init__(self, name: str) -> None:
         self.checkpoint = Checkpoint(name)
+        self.precision = precision()
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A row a text; there must be at least one."""
-        return np.stack(cached([*self.checkpoint.identity, "unit vector"], texts, self._compute))
+        return np.stack(
+            cached([*self.checkpoint.identity, "unit vector", *self._settings()], texts, self._compute)
+        )
+
+    def _settings(self) -> list[str]:
+        return [self.precision]
 
     def _compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
         model = self._model
@@ -41,7 +47,8 @@ class Encoder:
         from sentence_transformers import SentenceTransformer
 
         with self.checkpoint.loading(), quiet_transformers():
-            return accelerated(SentenceTransformer(self.checkpoint.name, revision=self.checkpoint.revision))
+            model = SentenceTransformer(self.checkpoint.name, revision=self.checkpoint.revision)
+        return accelerated(model, halved=self.precision == "fast")
 
 
 class OnnxMiniLM(Encoder):
@@ -49,6 +56,9 @@ class OnnxMiniLM(Encoder):
 
     _MAX_TOKENS = 256  # sentence-transformers' limit for this model
     _TEXTS_AT_ONCE = 4096
+
+    def _settings(self) -> list[str]:
+        return []  # it always runs in full precision
 
     def _compute(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
         """Single-threaded runs side by side beat one run on all cores, for a model this small.

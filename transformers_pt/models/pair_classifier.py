@@ -49,9 +49,8 @@ class PairClassifier:
             )
             if report["missing_keys"]:
                 raise ValueError("it has no trained classification layer")
-            return AutoTokenizer.from_pretrained(name, revision=revision), accelerated(
-                model.to(best_device()).eval()
-            )
+            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        return tokenizer, accelerated(model.to(best_device()).eval(), halved=False)
 
 
 def tokenize(tokenizer: Any, pairs: Sequence[Pair], **options: Any) -> Any:
