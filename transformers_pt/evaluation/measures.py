@@ -3,14 +3,17 @@
 import warnings
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 import pyterrier as pt
-from ir_measures import Judged, nDCG
+from ir_measures import Measure, nDCG
 
 from transformers_pt.columns import ranked
 from transformers_pt.progress import progress
 
 Runs = Mapping[str, pd.DataFrame]
+
+_NDCG = nDCG @ 5
 
 
 def run_all(pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -27,44 +30,49 @@ def run_all(pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame) -> di
     return runs
 
 
-def ndcg(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, *, judged_only: bool = False) -> pd.Series:
-    """nDCG@5 by run, with linear gain. A topic that a run has nothing for counts as 0."""
-    if judged_only:
-        runs = {name: ranked(run.merge(qrels[["qid", "docno"]])) for name, run in runs.items()}
-    return _experiment(runs, topics, qrels, nDCG @ 5)["nDCG@5"]
-
-
-def judged(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame) -> pd.Series:
-    return _experiment(runs, topics, qrels, Judged @ 5)["Judged@5"]
-
-
-def p_values(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, baseline: str) -> pd.Series:
-    """Paired t-tests of nDCG@5 against `baseline`, with Holm's correction over the other runs."""
-    table = _experiment(runs, topics, qrels, nDCG @ 5, baseline=list(runs).index(baseline))
-    # Corrected here because a run that equals the baseline has no p-value, which would spoil all of them.
-    tested = table["nDCG@5 p-value"].drop(baseline).astype(float).fillna(1.0)
-    from statsmodels.stats.multitest import multipletests
-
-    return pd.Series(multipletests(tested, method="holm")[1], tested.index).reindex(table.index)
-
-
-def _experiment(
-    runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, measure: object, **options: int
-) -> pd.DataFrame:
+def by_topic(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, measure: Measure = _NDCG) -> pd.DataFrame:
+    """nDCG@5 with linear gain, or Judged@5: a row a run, a column a judged topic. No results score 0."""
     # Judged breaks ties its own way, so every measure is given the order and not the scores.
     tops = [run.loc[run["rank"] < 5, ["qid", "docno", "rank"]] for run in runs.values()]
     ordered = [top.assign(score=-top["rank"].astype(float)) for top in tops]
-
+    # The qrels are converted again for every run, and only these rows can matter at depth 5.
+    ideal = qrels.groupby("qid")["label"].rank(method="first", ascending=False) <= 5
+    retrieved = pd.MultiIndex.from_frame(qrels[["qid", "docno"]]).isin(
+        pd.concat(tops).set_index(["qid", "docno"]).index
+    )
+    qrels = qrels[ideal | retrieved].astype({"qid": object, "docno": object})
+    topics = topics[topics["qid"].isin(qrels["qid"])]
+    if topics.empty:
+        return pd.DataFrame(index=pd.Index(runs, name="name"), dtype=float)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", RuntimeWarning)  # scipy, on differences that are all equal
+        warnings.filterwarnings("ignore", r"\d+ topic\(s\) not found")
         table = pt.Experiment(
             ordered,
             topics,
             qrels,
             [measure],
             names=list(runs),
-            filter_by_qrels=True,
+            perquery=True,
             verbose=False,
-            **options,
+            validate="ignore",
         )
-    return table.set_index("name")
+    return table.pivot(index="name", columns="qid", values="value").reindex(list(runs)).fillna(0)
+
+
+def ndcg(runs: Runs, topics: pd.DataFrame, qrels: pd.DataFrame, *, judged_only: bool = False) -> pd.Series:
+    if judged_only:
+        runs = {name: ranked(run.merge(qrels[["qid", "docno"]])) for name, run in runs.items()}
+    return by_topic(runs, topics, qrels).mean(axis=1)
+
+
+def p_values(scores: pd.DataFrame, baseline: str) -> pd.Series:
+    """Paired t-tests of the rows of `by_topic` against `baseline`, with Holm's correction."""
+    from scipy.stats import ttest_rel
+    from statsmodels.stats.multitest import multipletests
+
+    others = scores.drop(baseline)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # equal differences, or a single topic
+        tested = ttest_rel(others.to_numpy(), scores.loc[[baseline]].to_numpy(), axis=1).pvalue
+    # A run that equals the baseline has no p-value, which would spoil the correction of all of them.
+    return pd.Series(multipletests(np.nan_to_num(tested, nan=1), method="holm")[1], others.index)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 import pyterrier as pt
+from ir_measures import Judged
 
 from transformers_pt.datasets.collection import CRITERIA, QRELS_FILES, Collection, with_joint
 from transformers_pt.evaluation import measures
@@ -56,17 +57,12 @@ def table3(
         **provenance(pipelines.values()),
     }
     runs = measures.run_all(pipelines, topics)
-    scores = pd.DataFrame({c: measures.ndcg(runs, topics, qrels[c]) for c in qrels}).reindex(columns=CRITERIA)
-    scores["judged@5"] = measures.judged(runs, topics, next(iter(qrels.values())))
-    if REFERENCE in runs and len(runs) > 1:
-        for criterion in qrels:
-            scores[f"{criterion}_p"] = measures.p_values(runs, topics, qrels[criterion], REFERENCE)
-    if variants := [name for name in runs if name in PUBLISHED and "default" in runs]:
-        rivals = {name: runs[name] for name in ["default", *variants]}
-        for criterion in qrels:
-            # Correcting over all of them pays for having picked the best after the fact.
-            tests = measures.p_values(rivals, topics, qrels[criterion], "default")
-            scores.loc["default", f"{criterion}_p_best"] = tests[best_variant(scores, criterion)]
+    by_topic = {criterion: measures.by_topic(runs, topics, qrels[criterion]) for criterion in qrels}
+    scores = pd.DataFrame({c: values.mean(axis=1) for c, values in by_topic.items()}).reindex(
+        columns=CRITERIA
+    )
+    scores["judged@5"] = measures.by_topic(runs, topics, next(iter(qrels.values())), Judged @ 5).mean(axis=1)
+    scores = scores.assign(**_significance(scores, by_topic))
     if collection.name == "sigdial23":
         published = pd.DataFrame(PUBLISHED, index=list(QRELS_FILES)).T
         for criterion in QRELS_FILES:
@@ -75,6 +71,19 @@ def table3(
             )
             scores[f"{criterion}_published"] = published[criterion]
     return Table3(heading, scores, runs)
+
+
+def _significance(scores: pd.DataFrame, by_topic: Mapping[str, pd.DataFrame]) -> dict[str, pd.Series]:
+    columns = {}
+    if REFERENCE in scores.index and len(scores) > 1:
+        columns = {f"{c}_p": measures.p_values(values, REFERENCE) for c, values in by_topic.items()}
+    variants = [name for name in scores.index if name in PUBLISHED]
+    if variants and "default" in scores.index:
+        for criterion in scores[list(by_topic)].dropna(axis=1):
+            # Correcting over all of them pays for having picked the best after the fact.
+            tests = measures.p_values(by_topic[criterion].loc[["default", *variants]], "default")
+            columns[f"{criterion}_p_best"] = pd.Series({"default": tests[best_variant(scores, criterion)]})
+    return columns
 
 
 def best_variant(scores: pd.DataFrame, criterion: str) -> str:

@@ -1,5 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -21,14 +24,21 @@ class Argumentativeness(TextScorer):
     model: str | None = None
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:
-        split = [sentences(text) or [text] for text in rows["text"]]
-        return np.stack([self._means(claim(query), split) for query in queries])
+        return np.array([self._means(claim(query), rows["text"].tolist()) for query in queries])
 
-    def _means(self, topic: str, split: list[list[str]]) -> np.ndarray:
-        pairs = [(topic, sentence) for text in split for sentence in text]
-        probabilities = detector(self.model).probabilities(pairs)[:, 1]
-        counts = np.array([len(text) for text in split])
-        return np.add.reduceat(probabilities, np.cumsum(counts) - counts) / counts
+    def _means(self, topic: str, texts: list[str]) -> list[float]:
+        known = _known(self.model, topic)
+        split = {text: sentences(text) or [text] for text in texts if text not in known}
+        if pairs := [(topic, sentence) for text in split.values() for sentence in text]:
+            probabilities = iter(detector(self.model).probabilities(pairs)[:, 1])
+            known |= {text: fmean(islice(probabilities, len(own))) for text, own in split.items()}
+        return [known[text] for text in texts]
 
     def provenance(self) -> dict[str, str]:
         return {"Argumentativeness": detector(self.model).description}
+
+
+@lru_cache(maxsize=64)
+def _known(model: str | None, topic: str) -> dict[str, float]:
+    """Scores by text. A comment comes once for each frame and pipeline."""
+    return {}

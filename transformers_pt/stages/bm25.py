@@ -28,15 +28,20 @@ class BM25(TextScorer):
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:
         stop_words = frozenset(self.stop_words)
-        indexed = rows if self.corpus is None else self.corpus(_topic(rows))
-        index = _index(tuple(indexed["text"]), self.k1, self.b, stop_words)
+        indexed = tuple(rows["text"]) if self.corpus is None else _texts(self.corpus, *_topic(rows))
+        index = _index(indexed, self.k1, self.b, stop_words)
         others = None if self.corpus is None else _tokenized(rows["text"], stop_words)
         scores = index.scores(_tokenized(queries, stop_words), others)
         return scores if self.matches_only else np.nan_to_num(scores)
 
 
-def _topic(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.iloc[:1][[name for name in ("qid", "query") if name in rows]]
+def _topic(rows: pd.DataFrame) -> list[tuple[str, str]]:
+    return [(name, rows[name].iloc[0]) for name in ("qid", "query") if name in rows]
+
+
+@lru_cache(maxsize=256)  # several pipelines re-rank the same topics
+def _texts(corpus: pt.Transformer, *topic: tuple[str, str]) -> tuple[str, ...]:
+    return tuple(corpus(pd.DataFrame([dict(topic)]))["text"])
 
 
 @lru_cache(maxsize=32)  # the frames of a discussion share its index
