@@ -15,24 +15,33 @@ _STANDS_ALONE = 12  # words; the overview shows a highlight by itself, so a shor
 def distinct_leads(rankings: Mapping[str, Mapping[str, float]]) -> dict[str, list[str]]:
     """Each frame's comments (given best first, with their relevance), reordered so that leads differ.
 
-    As many frames as possible get a lead of their own, with the least loss of rank; a contested
-    comment goes to the frame that it fits better. A frame with no other comment keeps its first.
+    A contested comment goes to the frame that ranks it higher or, failing that, fits it better. As
+    many frames as possible get a lead of their own; one with no other comment keeps its first.
     """
-    order = {frame: list(ranking) for frame, ranking in rankings.items()}
-    if len({comments[0] for comments in order.values()}) == len(order):
-        return order
-    from scipy.optimize import linear_sum_assignment
+    bids = [
+        (rank, -relevance, frame, comment)
+        for frame, ranking in rankings.items()
+        for rank, (comment, relevance) in enumerate(ranking.items())
+    ]
+    led: dict[str, str] = {}  # by comment, the frame that it leads
+    for _, _, frame, comment in sorted(bids):
+        if comment not in led and frame not in led.values():
+            led[comment] = frame
 
-    candidates = list(dict.fromkeys(comment for comments in order.values() for comment in comments))
-    costs = np.full((len(order), len(candidates)), 1e6)
-    for row, ranking in enumerate(rankings.values()):
-        for rank, (comment, relevance) in enumerate(ranking.items()):
-            costs[row, candidates.index(comment)] = np.log1p(rank) - relevance
-    for row, column in zip(*linear_sum_assignment(costs), strict=True):
-        comments = list(order.values())[row]
-        if candidates[column] in comments:
-            comments.insert(0, comments.pop(comments.index(candidates[column])))
-    return order
+    # An augmenting path. Importing scipy's solver would take a sixth of a warm run.
+    def makes_room(frame: str, tried: set[str]) -> bool:
+        for comment in rankings[frame]:
+            if comment not in tried:
+                tried.add(comment)
+                if comment not in led or makes_room(led[comment], tried):
+                    led[comment] = frame
+                    return True
+        return False
+
+    for frame in rankings:
+        if frame not in led.values():
+            makes_room(frame, set())
+    return {frame: sorted(ranking, key=lambda c: led.get(c) != frame) for frame, ranking in rankings.items()}
 
 
 def highlights(texts: Sequence[str], frame: str, space: FrameSpace) -> list[tuple[int, int] | None]:

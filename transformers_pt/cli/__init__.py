@@ -1,6 +1,7 @@
 """The `pt-frames` command. Its modules import the rest of the package only once they run."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -35,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    gc.set_threshold(100_000)  # the default spends a tenth of a short run searching imports for garbage
     return guarded(lambda: args.run(args))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 
 from transformers_pt import locations
 from transformers_pt.errors import UnavailableError
@@ -40,6 +39,8 @@ class Linear:
         self.description = f"{name}: logistic regression over {card['encoder']}, fitted on {card['data']}"
 
     def probabilities(self, pairs: Sequence[Pair]) -> np.ndarray:
+        from scipy.special import expit  # every summary imports this module, and few use it
+
         features = pair_features(pairs, self.weights.card["encoder"])
         yes = expit(features @ self.weights.arrays["coefficients"] + self.weights.arrays["intercept"])
         return np.column_stack([1 - yes, yes])
