@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import zstandard
 from browser import chromium
+from loopback import refusing
 
 import transformers_pt as tp
 from transformers_pt.batch import task
@@ -152,6 +153,13 @@ def test_a_rerun_after_kill_9_skips_what_is_done(cli, many, tmp_path):
     )
     cli("batch", many, "-o", tmp_path / "whole")
     assert contents(tmp_path / "out") == contents(tmp_path / "whole")
+
+
+def test_a_ray_address_that_refuses_gets_one_message(cli, dumps, tmp_path):
+    with refusing() as url:
+        status, _, err = cli("batch", dumps, "-o", tmp_path / "out", "--ray", url.removeprefix("http://"))
+    assert (status, err.count("\n")) == (2, 1)
+    assert "no Ray cluster answers" in err
 
 
 @pytest.mark.skipif(cores() < 2, reason="needs two cores for two workers")

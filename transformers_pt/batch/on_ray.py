@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import secrets
 import site
+import socket
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,15 +40,23 @@ def connected(address: str, scratch: Path) -> Iterator[None]:
                 '--ray needs the `ray` extra: run pip install ".[ray]" in the checkout.'
             ) from error
         try:
+            _knock(address)
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-        except (ConnectionError, ValueError) as error:
+        except (OSError, OverflowError, ValueError) as error:
             raise UnavailableError(
-                f"{address}: no Ray cluster answers. Start one, or use --ray local."
+                f"{address}: no Ray cluster answers, or this machine lacks its token. "
+                "Start one, or use --ray local."
             ) from error
     try:
         yield
     finally:
         ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Fail now if nothing listens there. Ray would keep trying for many minutes."""
+    if target := re.fullmatch(r"(?:ray://)?([\w.-]+):(\d+)", address):
+        socket.create_connection((target[1], int(target[2])), timeout=10).close()
 
 
 def _local_environment(scratch: Path) -> dict[str, str]:
