@@ -33,6 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
     add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to standard output")
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
+    add_reading(parser)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--title", metavar="TEXT", help="what the discussion is about, if the input does not say")
     add("--discussion", type=values.names, metavar="ID,...", help="only these of the input's discussions")
     add = parser.add_argument_group("columns of a table, where their names are unusual").add_argument

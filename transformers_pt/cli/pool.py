@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from transformers_pt import locations
-from transformers_pt.cli import values
+from transformers_pt.cli import inputs, values
 from transformers_pt.errors import FramesError
 from transformers_pt.readers.columns import ROLES
 
@@ -46,11 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--frames", type=values.names, metavar="ID,...", help="only these frames may become topics")
     add("--variants", metavar="builtin|sigdial23|FILE", help="a file gives a new study frames of your own")
-    add("--title", metavar="TEXT", help="what the discussion is about, if the input does not say")
-    add("--discussion", type=values.names, metavar="ID,...", help="only these of the input's discussions")
-    add = parser.add_argument_group("columns of a table, where their names are unusual").add_argument
-    for role in ROLES:
-        add(f"--{role}-column", metavar="NAME")
+    inputs.add_reading(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -10,6 +10,7 @@ import pyterrier as pt
 from transformers_pt import files
 from transformers_pt.datasets.collection import CRITERIA, Collection
 from transformers_pt.evaluation.layout import Page, figure
+from transformers_pt.evaluation.pooling import write_run
 from transformers_pt.evaluation.table3 import PUBLISHED, REFERENCE, Table3, best_variant, table3
 
 _ALPHA = 0.05
@@ -72,9 +73,7 @@ def save(table: Table3, folder: Path) -> None:
     files.write_text(folder / "table3.md", page(table).markdown())
     files.write_text(folder / "table3.tex", page(table).latex())
     for name, run in table.runs.items():
-        rows = run[["qid", "docno", "rank", "score"]].to_numpy()
-        lines = (f"{qid} Q0 {docno} {rank} {score!r} {name}\n" for qid, docno, rank, score in rows)
-        files.write_text(folder / "runs" / f"{name}.txt", "".join(lines))
+        write_run(folder / "runs" / f"{name}.txt", run)
     _plot(table, folder / "table3.png")
 
 
