@@ -53,6 +53,17 @@ def test_eight_bits_keep_small_inputs_beside_a_large_one():
         assert eight_bits.Linear(layer)(inputs)[0].tolist() == pytest.approx([100 + 127 * 0.3] * 8, rel=0.05)
 
 
+@pytest.mark.skipif(not eight_bits.are_fast(), reason="needs AVX-512 VNNI")
+def test_a_small_gradient_passes_through_eight_bits():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(128, 64), torch.randn(3, 5, 128, requires_grad=True)
+    above = 1e-9 * torch.randn(3, 5, 64)
+    exact, ours = (
+        torch.autograd.grad(f(inputs), inputs, above)[0] for f in (layer, eight_bits.Linear(layer))
+    )
+    assert (ours - exact).norm() < 0.02 * exact.norm()
+
+
 def test_a_long_text_keeps_its_start_and_its_end():
     tokenizer = tokenizer_of(Checkpoint(BASE))
     (ids,) = tokenize(tokenizer, [("taxes " + "money " * 900 + "jobs", "law")])

@@ -1,4 +1,4 @@
-"""Which subjects the points model is fitted on, which its constants are chosen on, and which are reported."""
+"""Which subjects the adapters are fitted on, which constants are chosen on, and which are reported."""
 
 import hashlib
 import re
@@ -13,8 +13,22 @@ _REPORTED = re.compile(
 )
 
 
+#: The subjects of `forums` and `cmv`, which nothing that learns frames may see.
+_REPORTED_FOR_FRAMES = re.compile(
+    r"comment.section|home.?school|declaw|electric.(car|vehicle)|volkswagen|medicare|obamacare|health.insurance"
+    r"|felon|prisoners?.{0,20}vot|electoral|proportional.rep|first.past|medical.web|syria|congo|interven"
+    r"|prostitut|sex.work|teresa|housing|basic.income|\bubi\b|abortion|bitcoin|crypto|cookie|private.beach"
+    r"|euthanasia|assisted.(suicide|dying)|under.god|pledge.of|diet.soda|\biran\b|nuclear.weapon|automation",
+    re.IGNORECASE,
+)
+
+
 def is_reported(claim: str) -> bool:
     return bool(_REPORTED.search(claim))
+
+
+def is_reported_for_frames(title: str) -> bool:
+    return is_reported(title) or bool(_REPORTED_FOR_FRAMES.search(title))
 
 
 def split_of(subject: str) -> str:

@@ -49,10 +49,12 @@ class Deberta(nn.Module):
             states = layer(states, distances, padding, first_only=layer is self.layers[-1])
         return functional.gelu(self.pooler(states[:, 0]))
 
-    def quantize(self, but_top: int = 0) -> None:
-        for layer in self.layers[: max(0, len(self.layers) - but_top)]:
-            for name in ("project", "merge", "widen", "narrow"):
-                setattr(layer, name, eight_bits.Linear(getattr(layer, name)))
+    def quantize(self) -> None:
+        """Put the layers' frozen products in 8 bits, also those under an adapter."""
+        for holder in list(self.layers.modules()):
+            for name, child in list(holder.named_children()):
+                if isinstance(child, nn.Linear):
+                    setattr(holder, name, eight_bits.Linear(child))
 
     def _distances(self, length: int) -> Tensor:
         """Each pair of tokens' row among the positions: exact when near, in logarithmic steps when far."""

@@ -15,41 +15,57 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import key_points
 from transformers_pt.datasets.subjects import TRAIN
 from transformers_pt.models import points_model
-from transformers_pt.models.bundle import bundle
+from transformers_pt.models.encoders.sentence import MINILM, quick_encoder
 from transformers_pt.models.points_model import OUTPUTS, STANCES
 from transformers_pt.models.points_network import PointsNetwork
 from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.hub import Checkpoint
-from transformers_pt.system.progress import progress
-from transformers_pt.training.points import headlines, matches, stances
+from transformers_pt.training.descent import descend
+from transformers_pt.training.points import headlines, matches, second_pass, stances
 from transformers_pt.training.points.example import Example
 
 logger = logging.getLogger(__name__)
 
-LAYERS, RANK, LEARNING_RATE, WARM_UP = 6, 16, 4e-4, 0.04
+LAYERS, RANK, LEARNING_RATE = 6, 16, 4e-4
 _BATCHES_A_STEP = 4
 _DATA = "room-for-debate, argkp21, perspectrum, iam, mt-csd and our model-labelled key points"
+_SECOND_DATA = "public corpora, our model-labelled key points and our model-written debates"
 
 
 def train(
-    out: Path, *, base: str | None = None, layers: int = LAYERS, tokens: int | None = None, seed: int = 0
+    out: Path,
+    *,
+    base: str | None = None,
+    layers: int = LAYERS,
+    tokens: int | None = None,
+    start: Path | None = None,
+    other_languages: bool = False,
+    seed: int = 0,
 ) -> dict[str, Any]:
     """Fit the top `layers` on the training subjects of every corpus, and return the card.
 
-    With a budget of `tokens`, only a sample of the examples is read.
+    From the adapter `start`, make the second pass instead. With a budget of `tokens`, only a sample of the
+    examples is read. Those in `other_languages` come on top.
     """
-    random = Random(seed)
+    random, encoder = Random(seed), quick_encoder(MINILM)
+    first = weights.load(start, points_model.KIND) if start else None
     labelled = [each for each in key_points.load() if each.split == TRAIN]
     examples = [
         *stances.examples(labelled, random),
-        *matches.examples(labelled, bundle().encoder, random),
+        *matches.examples(labelled, encoder, random),
         *headlines.examples(labelled, random),
     ]
-    base = base or points_model.BASE
+    base, data = base or points_model.BASE, _DATA
+    if first:
+        examples = list(second_pass.examples(examples, encoder, random))
+        base, data = first.card["model"], _SECOND_DATA
+        layers = sum(name.endswith(".project.up") for name in first.arrays)
     if tokens:
         examples = _within(tokens, examples, Checkpoint(base), random)
-    return fit(examples, out, base=base, data=_DATA, layers=layers, seed=seed)
+    if other_languages:
+        examples += second_pass.in_other_languages(random)
+    return fit(examples, out, base=base, data=data, layers=layers, start=first, seed=seed)
 
 
 def _within(budget: int, examples: list[Example], checkpoint: Checkpoint, random: Random) -> list[Example]:
@@ -64,11 +80,20 @@ def _within(budget: int, examples: list[Example], checkpoint: Checkpoint, random
 
 
 def fit(
-    examples: Sequence[Example], out: Path, *, base: str, data: str, layers: int = LAYERS, seed: int = 0
+    examples: Sequence[Example],
+    out: Path,
+    *,
+    base: str,
+    data: str,
+    layers: int = LAYERS,
+    start: weights.Weights | None = None,
+    seed: int = 0,
 ) -> dict[str, Any]:
     torch.manual_seed(seed)
     checkpoint = Checkpoint(base)
     network = _untrained(checkpoint, layers)
+    if start:
+        network.load_state_dict({k: torch.tensor(v) for k, v in start.arrays.items()}, strict=False)
     tokens = points_model.tokenize(points_model.tokenizer_of(checkpoint), [each.pair for each in examples])
     logger.info("Fitting on %s examples of %s tokens.", f"{len(tokens):,}", f"{sum(map(len, tokens)):,}")
     _descend(network, examples, tokens, Random(seed))
@@ -88,9 +113,9 @@ def _untrained(checkpoint: Checkpoint, layers: int) -> PointsNetwork:
         network.output.weight.copy_(torch.stack([shares.get(name, 0) * entails for name in OUTPUTS]))
         network.output.weight[OUTPUTS.index("con")] += 0.3 * contradicts
         network.output.bias.zero_()
-    if points_model.in_eight_bits():
-        network.encoder.quantize(but_top=layers)  # no gradient passes through the lower ones
     points_model.placed(network).adapt(layers, RANK)
+    if points_model.in_eight_bits():
+        network.encoder.quantize()
     return network
 
 
@@ -102,22 +127,12 @@ def _descend(
     random.shuffle(groups)
     steps = [groups[start : start + _BATCHES_A_STEP] for start in range(0, len(groups), _BATCHES_A_STEP)]
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, lr=LEARNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * len(steps)), 1 - step / len(steps))
-    )
 
-    def gradients(rows: list[int]) -> Sequence[torch.Tensor]:
-        loss = _loss(network([tokens[row] for row in rows]), [examples[row] for row in rows])
-        return torch.autograd.grad(loss * len(steps) / len(examples), parameters)
+    def loss(rows: list[int]) -> torch.Tensor:
+        total = _loss(network([tokens[row] for row in rows]), [examples[row] for row in rows])
+        return total * len(steps) / len(examples)
 
-    with points_model.side_by_side() as pool:
-        for step in progress(steps, "Fitting", unit="step"):
-            for parameter, *parts in zip(parameters, *pool.map(gradients, step), strict=True):
-                parameter.grad = sum(parts[1:], parts[0])
-            torch.nn.utils.clip_grad_norm_(parameters, 2.0)
-            optimizer.step()
-            schedule.step()
+    descend(torch.optim.AdamW(parameters, lr=LEARNING_RATE, fused=True), steps, loss)
 
 
 def _loss(logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:

@@ -18,7 +18,7 @@ from transformers_pt.training.points.example import Example, some
 #: By text, the points that it makes.
 Made = Mapping[str, frozenset[object]]
 
-_NEIGHBOURS = 20
+NEIGHBOURS = 20
 
 
 def examples(labelled: Sequence[Labelled], encoder: Encoder, random: Random) -> Iterator[Example]:
@@ -28,25 +28,32 @@ def examples(labelled: Sequence[Labelled], encoder: Encoder, random: Random) -> 
             headlines[point.text] = frozenset([point.text])
             stated = [member for member in point.members if member.headline] or point.members[:1]
             headlines |= {text: made[text] for text in map(each.text_of, some(stated, 2, random))}
-        yield from _pairs(made, headlines, encoder, random, right=2, wrong=4)
+        yield from pairs(made, headlines, encoder, random, right=2, wrong=4)
     for query, rows in argkp21.key_points().query(f"split == {TRAIN!r}").groupby("query"):
         if not is_reported(query):
             made = dict(zip(rows["argument"], rows["points"], strict=True))
             headlines = {text: made[text] for text in some([text for text in made if made[text]], 55, random)}
             headlines |= {p: frozenset([p]) for p in sorted(map(str, frozenset().union(*made.values())))}
             # An argument with no key point may still say what another one says.
-            yield from _pairs(
+            yield from pairs(
                 {t: p for t, p in made.items() if p}, headlines, encoder, random, right=2, wrong=3
             )
     for claim, rows in perspectrum.statements().groupby("claim"):
         if not is_reported(claim):
             made = {row.text: frozenset([row.group]) for row in rows.itertuples()}
             first = random.choice(list(made))
-            yield from _pairs(made, {first: made[first]}, encoder, random, right=1, wrong=2)
+            yield from pairs(made, {first: made[first]}, encoder, random, right=1, wrong=2)
 
 
-def _pairs(
-    made: Made, headlines: Made, encoder: Encoder, random: Random, *, right: int, wrong: int
+def pairs(
+    made: Made,
+    headlines: Made,
+    encoder: Encoder,
+    random: Random,
+    *,
+    right: int,
+    wrong: int,
+    among: int = NEIGHBOURS,
 ) -> Iterator[Example]:
     texts = list(made)
     vectors = encoder.encode([*texts, *headlines])
@@ -54,6 +61,6 @@ def _pairs(
     for (headline, points), vector in zip(headlines.items(), vectors[len(texts) :], strict=True):
         nearest = [texts[at] for at in np.argsort(-vectors[: len(texts)] @ vector) if texts[at] != headline]
         same = [text for text in nearest if made[text] & points]
-        others = [text for text in nearest if not made[text] & points][:_NEIGHBOURS]
+        others = [text for text in nearest if not made[text] & points][:among]
         yield from (Example((text, headline), "match") for text in some(same, right, random))
         yield from (Example((text, headline), "match", False) for text in some(others, wrong, random))
