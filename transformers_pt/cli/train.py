@@ -25,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--epochs", type=values.positive, default=5, help="at most, with --base (default: 5)")
 
+    add = _model(models, "encoder", _encoder, "the sentence encoder's adapter, for points and frames")
+    add("--steps", type=values.positive, default=900, help="of gradient descent (default: 900)")
+
     add = _model(models, "frames", _frames, "the default pipeline's supervised signal", in_bundle=True)
     add(
         "--data",
@@ -43,6 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", help="a DeBERTa-v3 entailment model (default: MoritzLaurer/deberta-v3-base-zeroshot-v2.0)")
     add("--layers", type=values.positive, default=6, help="adapt this many of the top layers (default: 6)")
     add("--tokens", type=values.positive, help="read only a sample of the examples, of this many tokens")
+    add("--start", type=Path, metavar="FILE", help="make the second pass, from this adapter and its model")
+    add("--other-languages", action="store_true", help="also read our debates in five other languages")
 
 
 def _model(models: Any, name: str, train: Any, about: str, *, in_bundle: bool = False) -> Any:
@@ -92,6 +97,12 @@ def _argumentativeness(args: argparse.Namespace) -> dict[str, Any]:
     return train_linear(args.data, args.out, seed=args.seed)
 
 
+def _encoder(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.encoder.fitting import train
+
+    return train(args.out, steps=args.steps, seed=args.seed)
+
+
 def _frames(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.frame_model import train
 
@@ -113,4 +124,12 @@ def _stance(args: argparse.Namespace) -> dict[str, Any]:
 def _points(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.points.fitting import train
 
-    return train(args.out, base=args.model, layers=args.layers, tokens=args.tokens, seed=args.seed)
+    return train(
+        args.out,
+        base=args.model,
+        layers=args.layers,
+        tokens=args.tokens,
+        start=args.start,
+        other_languages=args.other_languages,
+        seed=args.seed,
+    )

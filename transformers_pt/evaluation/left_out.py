@@ -13,9 +13,10 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import make_topics, split_qid
 from transformers_pt.datasets.catalogue import collection
 from transformers_pt.datasets.grades import graded
-from transformers_pt.models.bundle import Models
+from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.combination import Combination
-from transformers_pt.models.runtime.weights import Weights
+from transformers_pt.models.encoders.sentence import ADAPTER
+from transformers_pt.models.runtime.weights import Weights, load
 from transformers_pt.pipelines import default_features, thread_of
 from transformers_pt.stages.default.combine import Combine
 from transformers_pt.stages.default.frame_model import FrameModel
@@ -37,6 +38,20 @@ def features(discussions: Sequence[Discussion], models: Models = None) -> pd.Dat
         stage.weights = whole.without(discussion.id)
         parts.append(pipeline(make_topics([discussion.id], builtin())))
     return pd.concat(parts, ignore_index=True)
+
+
+def training_rows(data: str, models: Models = None) -> pd.DataFrame:
+    """A collection's features and labels. Frames that the encoder's adapter was fitted on get no `grade`.
+
+    The features know those too well, so `Combine` would trust them too much.
+    """
+    rows = graded(features(collection(data).discussions, models), data)
+    return rows.assign(grade=rows["grade"].mask(rows["discussion"].isin(_seen_by_encoder(models))))
+
+
+def _seen_by_encoder(models: Models) -> list[str]:
+    adapter = bundle(models).adapter
+    return load(adapter, ADAPTER).card["discussions"] if adapter else []
 
 
 def refitted(combination: Combination, labelled: pd.DataFrame, without: str) -> Combination:
@@ -97,6 +112,8 @@ class LeftOut:
     def _unseen(self, discussion: str, whole: FrameModel) -> Weights:
         if discussion in whole.model.card.get("folds", ()):
             self._notes["each discussion is scored by a frame model that has not seen its subject"] = None
+        if discussion in _seen_by_encoder(whole.models):
+            self._notes["the figures are too high, as the encoder's adapter has seen some discussions"] = None
         return whole.without(discussion)
 
     def _without(self, discussion: str, combination: Combination, models: Models) -> Combination:
@@ -117,7 +134,7 @@ class LeftOut:
         try:
             if not data:
                 raise FramesError("Saved weights hold no labels: evaluate the pipeline right after `fit`.")
-            labelled = graded(features(collection(data).discussions, models), data)
+            labelled = training_rows(data, models)
         except FramesError as error:
             self._notes[f"none: discussions of {name} are scored by weights fitted on them"] = None
             logger.warning(

@@ -9,7 +9,7 @@ from typing import Any, Self
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame, Inventory
 from transformers_pt.core.subjects import Subject
-from transformers_pt.models.bundle import MULTILINGUAL, SHIPPED, Bundle, Models, bundle
+from transformers_pt.models.bundle import NAMED, PLAIN, SHIPPED, Bundle, Models, bundle, described
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,22 @@ class Origin:
     #: The bundle's folder, or the name of a shipped one, as `bundle` takes it.
     models: str | None
     frames: Inventory
+    adapter: str = ""
 
     @classmethod
     def of(cls, models: Bundle, frames: Inventory) -> Self:
         card, folder = models.card(), None if models.folder == SHIPPED.resolve() else str(models)
-        return cls(card["encoder"], card["revision"], models.splitter, folder, frames)
+        return cls(
+            card["encoder"], card["revision"], models.splitter, folder, frames, card.get("adapter", "")
+        )
 
     @classmethod
     def read(cls, database: sqlite3.Connection) -> Self:
         record = json.loads(database.execute("SELECT record FROM origin").fetchone()[0])
         inventory = Inventory(map(_frame, record["frames"]), record["variants"])
-        return cls(record["encoder"], record["revision"], record["splitter"], record["models"], inventory)
+        adapter = record.get("adapter", "")
+        models = record["models"] or (None if adapter else PLAIN)
+        return cls(record["encoder"], record["revision"], record["splitter"], models, inventory, adapter)
 
     def write(self, database: sqlite3.Connection) -> None:
         frames = {"frames": [asdict(frame) for frame in self.frames.values()], "variants": self.frames.name}
@@ -40,7 +45,7 @@ class Origin:
 
     def bundle(self, models: Models, folder: Path) -> Bundle:
         """The bundle `models`, by default the recorded one, provided that its vectors are the index's."""
-        if models is None and self.models and self.models != MULTILINGUAL and not Path(self.models).is_dir():
+        if models is None and self.models and self.models not in NAMED and not Path(self.models).is_dir():
             raise FramesError(
                 f"{folder}: the index was built with the bundle {self.models}, which is not there. "
                 "Name its new place with --models."
@@ -49,7 +54,7 @@ class Origin:
         if found.is_multilingual and not isinstance(models, Bundle):  # no language was asked for
             found = found.speaking(self.splitter)
         other = self.of(found, self.frames)
-        if (other.revision, other.splitter) != (self.revision, self.splitter):
+        if (other.revision, other.adapter, other.splitter) != (self.revision, self.adapter, self.splitter):
             raise FramesError(
                 f"{folder}: the index was built with {self._encoding}, not {other._encoding}. "
                 "Use a bundle with the index's encoder, or build another index."
@@ -58,7 +63,7 @@ class Origin:
 
     @property
     def _encoding(self) -> str:
-        return f"the encoder {self.encoder} ({self.revision[:12]}) and the splitter {self.splitter!r}"
+        return f"the encoder {described(vars(self))} and the splitter {self.splitter!r}"
 
 
 def _frame(record: dict[str, Any]) -> Frame:

@@ -9,19 +9,20 @@ from typing import Any, TypeAlias
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.models.encoders.multilingual import multilingual_encoder
-from transformers_pt.models.encoders.sentence import MINILM, Encoder, quick_encoder
+from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, Encoder, quick_encoder
 from transformers_pt.models.runtime import weights
 from transformers_pt.system import files, locations
 from transformers_pt.text.language import code_of
 
-#: What `models=` takes: a bundle or its folder, `MULTILINGUAL`, or None for the shipped English one.
+#: What `models=` takes: a bundle or its folder, one of `NAMED`, or None for the shipped English one.
 Models: TypeAlias = "str | Path | Bundle | None"
 
 SHIPPED = locations.WEIGHTS
-#: The name of the other shipped bundle. A folder of that name is written ./multilingual.
-MULTILINGUAL = "multilingual"
+#: The other shipped bundles. A folder of such a name is written ./multilingual.
+NAMED = MULTILINGUAL, PLAIN = "multilingual", "plain"
 #: The name of each file in a bundle, by the `pt-frames train` command that writes it.
 FILES = {
+    ADAPTER: "encoder.safetensors",
     "default": "default.json",
     "frames": "frames.safetensors",
     "stance": "stance.safetensors",
@@ -45,11 +46,13 @@ class Bundle:
     encoder_name: str
     #: The language code that the sentence splitter is given.
     splitter: str
+    #: The encoder's, if it has one.
+    adapter: Path | None = None
     #: The other languages of a mixed discussion.
     others: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return MULTILINGUAL if self.folder == (SHIPPED / MULTILINGUAL).resolve() else str(self.folder)
+        return self.folder.name if self.folder.parent == SHIPPED.resolve() else str(self.folder)
 
     def __repr__(self) -> str:
         return f"<bundle {self}, for {', '.join([self.splitter, *self.others])}>"
@@ -68,15 +71,19 @@ class Bundle:
 
     @property
     def encoder(self) -> Encoder:
-        return (multilingual_encoder if self.is_multilingual else quick_encoder)(self.encoder_name)
+        if self.is_multilingual and not self.adapter:
+            return multilingual_encoder(self.encoder_name)
+        return quick_encoder(self.encoder_name, self.adapter)
+
+    def behind(self, card: Mapping[str, Any]) -> "Bundle":
+        """The bundle whose vectors those weights read: without the adapter, if they were fitted without."""
+        return self if card.get("adapter") else replace(self, adapter=None)
 
     def path(self, kind: str) -> Path:
-        """The bundle's own weights of that kind, failing that the shipped ones."""
-        own = self.folder / FILES[kind]
-        nearest = SHIPPED / MULTILINGUAL / FILES[kind]
-        return next(
-            filter(Path.exists, [own, nearest] if self.is_multilingual else [own]), SHIPPED / FILES[kind]
-        )
+        """The bundle's own weights of that kind, failing that those of the nearest shipped one."""
+        nearest = SHIPPED / (MULTILINGUAL if self.is_multilingual else "" if self.adapter else PLAIN)
+        found = filter(Path.exists, [self.folder / FILES[kind], nearest / FILES[kind]])
+        return next(found, SHIPPED / FILES[kind])
 
     def has_own(self, kind: str) -> bool:
         return self.folder != SHIPPED and self.path(kind).parent == self.folder
@@ -92,33 +99,49 @@ class Bundle:
         """What weights record of the encoder that they were fitted on."""
         checkpoint = self.encoder.checkpoint
         name = Path(checkpoint.name).name if checkpoint.is_folder else checkpoint.name
-        return {"encoder": name, "revision": checkpoint.fingerprint}
+        adapter = self.encoder.revisions().get("encoder adapter")
+        return {"encoder": name, "revision": checkpoint.fingerprint} | (
+            {"adapter": adapter} if adapter else {}
+        )
+
+    @property
+    def encoder_label(self) -> str:
+        return self.card()["encoder"] + (", adapted" if self.adapter else "")
 
     def check(self, card: Mapping[str, Any], path: object, kind: str) -> None:
         """Refuse weights from another encoder. The first ones had no revision, and all were MiniLM's."""
         ours, name, revision = self.card(), card.get("encoder") or MINILM, card.get("revision")
-        if (revision == ours["revision"]) if revision else (name == ours["encoder"]):
+        is_same = (revision == ours["revision"]) if revision else (name == ours["encoder"])
+        if is_same and card.get("adapter") in (None, ours.get("adapter")):
             return
         folder = "DIR" if self.folder == SHIPPED else self.folder
+        theirs = described({**card, "encoder": name})
         raise FramesError(
-            f"{path}: these weights were fitted on the encoder {name} ({(revision or 'no revision')[:12]}), "
-            f"not on {ours['encoder']} ({ours['revision'][:12]}). Use them in their own bundle, or fit new "
+            f"{path}: these weights were fitted on the encoder {theirs}, not on "
+            f"{described(ours)}. Use them in their own bundle, or fit new "
             f"ones: pt-frames train {kind} --models {folder} -o {Path(folder, FILES[kind])}"
         )
 
     def fingerprint(self) -> str:
         """Changes with the encoder, the splitter and any weights, the shipped ones included."""
         digest = hashlib.sha256(f"{self.encoder.checkpoint.fingerprint} {self.splitter}".encode())
+        digest.update(self.encoder.name.encode())
         for path in [*sorted(filter(Path.is_file, SHIPPED.rglob("*"))), *map(self.path, FILES)]:
             digest.update(path.read_bytes())
         return digest.hexdigest()
 
 
+def described(card: Mapping[str, Any]) -> str:
+    """The encoder that a card names, for a message."""
+    adapter = f" with the adapter {card['adapter'][:12]}" if card.get("adapter") else ""
+    return f"{card['encoder']} ({(card.get('revision') or 'no revision')[:12]}){adapter}"
+
+
 def bundle(models: Models = None) -> Bundle:
-    """The bundle in a folder. One with no bundle.json has the shipped encoder and splitter."""
+    """The bundle in a folder. One with no bundle.json has the shipped encoder, adapter and splitter."""
     if isinstance(models, Bundle):
         return models
-    folder = SHIPPED / MULTILINGUAL if models == MULTILINGUAL else Path(SHIPPED if models is None else models)
+    folder = SHIPPED / str(models) if models in NAMED else Path(SHIPPED if models is None else models)
     folder = folder.expanduser()
     names = [_MANIFEST, *FILES.values()]
     if not any((folder / name).is_file() for name in names):
@@ -126,7 +149,8 @@ def bundle(models: Models = None) -> Bundle:
             f"{folder}: not a bundle of models, which is a folder with one or more of {', '.join(names)}."
         )
     manifest = folder / _MANIFEST if (folder / _MANIFEST).exists() else SHIPPED / _MANIFEST
-    return Bundle(folder.resolve(), *_read(manifest))
+    adapters = (each.resolve() / FILES[ADAPTER] for each in (folder, manifest.parent))
+    return Bundle(folder.resolve(), *_read(manifest), next(filter(Path.exists, adapters), None))
 
 
 def for_language(language: str | None, models: Models = None) -> Models:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 KIND = "default"
 RELEVANCE = ("peak", "mass", "peers", "kin", "thread", "lexical", "supervised", "pooled", "subject", "length")
 QUALITY = ("subject", "length", "opens", "answered", "favour")
-#: Chosen on `forums-train`, where 1 and 3 each lose a little on the frame criterion or the joint one.
-EXPONENT = 2.0
+#: Chosen on `forums-train`, where 1 loses a little on the frame criterion, and 2 on the joint one.
+EXPONENT = 1.5
 #: `Logistic.predict` keeps a bit for each in one integer.
 MOST_FEATURES = 62
 _VERSION = 3

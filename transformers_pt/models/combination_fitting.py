@@ -37,12 +37,16 @@ def with_grades(results: pd.DataFrame, qrels: Mapping[str, pd.DataFrame]) -> pd.
 
 
 def fit(rows: pd.DataFrame, relevance: Sequence[str] = RELEVANCE, quality: Sequence[str] = QUALITY) -> Fit:
-    """`rows` hold the features named for each model, with the frame's `grade` and the comment's `merit`."""
+    """`rows` hold the features named for each model, with the frame's `grade` and the comment's `merit`.
+
+    A row with no grade counts for quality only.
+    """
     if len(relevance) > MOST_FEATURES:
         raise FramesError(
             f"Combine takes {MOST_FEATURES} features, not {len(relevance)}. Use pt.ltr for more."
         )
     comments = rows.drop_duplicates(["discussion", "docno"])
+    rows = rows.dropna(subset="grade")
     of_frame = _logistic(rows[list(relevance)], rows["grade"])
     of_comment = _logistic(comments[list(quality)], comments["merit"]) if quality else None
     return Fit(of_frame, of_comment, *_counting(of_frame.predict(rows), rows["grade"].to_numpy() >= 2))

@@ -60,8 +60,8 @@ class PointsModel:
         return softmax(self._logits(pairs)[:, : len(STANCES)])
 
     def matches(self, pairs: Sequence[Pair]) -> np.ndarray:
-        """For each sentence and point, the probability that the sentence makes the point."""
-        return self._yes("match", pairs)
+        """For each sentence and point, the log-odds that the sentence makes the point."""
+        return self._logits(pairs)[:, OUTPUTS.index("match")]
 
     def headlines(self, sentences: Sequence[str], title: str) -> np.ndarray:
         """The probability that a sentence states a point without needing its context."""

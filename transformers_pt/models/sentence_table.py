@@ -55,11 +55,11 @@ def cut_and_encode(texts: Sequence[str], bundle: Bundle, plain: Sequence[bool] =
         return []
     vectors = bundle.encoder.encode(flat)
     lengths = np.array([word_count(sentence) + 1 for sentence in flat], dtype=np.float32)
-    passages, start = {}, 0
+    passages, start, name = {}, 0, bundle.encoder.name
     for (text, is_plain), own in split.items():
         rows = slice(start, start := start + len(own))
         passages[text, is_plain] = Passage(
-            text, bundle.encoder_name, tuple(own), tuple(own.values()), vectors[rows], lengths[rows], is_plain
+            text, name, tuple(own), tuple(own.values()), vectors[rows], lengths[rows], is_plain
         )
     return [passages[each] for each in wanted]
 

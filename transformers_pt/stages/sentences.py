@@ -25,16 +25,17 @@ class Sentences(Stage):
         return inp.assign(sentences=pd.Series(cells, index=inp.index, dtype=object))
 
     def provenance(self) -> dict[str, str]:
-        return {"Sentence encoder": bundle(self.models).card()["encoder"]}
+        return {"Sentence encoder": bundle(self.models).encoder_label}
 
 
 def passages_of(rows: pd.DataFrame, models: Bundle) -> list[Passage]:
     """Each row's `sentences`, or new ones where those are missing, or of another text or encoder."""
     wanted = list(zip(as_written(rows), are_plain(rows), strict=True))
+    name = models.encoder.name
     held = {
         (cell.source, cell.plain): cell
         for cell in rows.get("sentences", ())
-        if isinstance(cell, Passage) and cell.encoder == models.encoder_name
+        if isinstance(cell, Passage) and cell.encoder == name
     }
     missing = [each for each in wanted if each not in held]
     made = cut_and_encode([text for text, _ in missing], models, [plain for _, plain in missing])

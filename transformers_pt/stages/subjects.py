@@ -71,7 +71,7 @@ class Subjects(Stage):
 
     def provenance(self) -> dict[str, str]:
         source = "found in the discussion" if self.frames is None else self.frames.name
-        return {"Subjects": source, "Sentence encoder": bundle(self.models).card()["encoder"]}
+        return {"Subjects": source, "Sentence encoder": bundle(self.models).encoder_label}
 
     def revisions(self) -> dict[str, str]:
         return bundle(self.models).encoder.revisions()

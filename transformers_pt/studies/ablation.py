@@ -9,6 +9,7 @@ from transformers_pt.datasets.catalogue import collection
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.evaluation import measures
 from transformers_pt.evaluation.layout import Page
+from transformers_pt.evaluation.left_out import training_rows
 from transformers_pt.models.combination import QUALITY, RELEVANCE, Combination
 from transformers_pt.models.combination_fitting import fit
 from transformers_pt.stages.default.combine import Combine
@@ -34,7 +35,7 @@ COMPONENTS = {
 def ablation(unseen: Sequence[str] = UNSEEN) -> Page:
     """Refit the shipped weights without each component, and score the collections `unseen`."""
     shipped = Combine().combination
-    training = labelled_features(shipped.data)
+    training = training_rows(shipped.data)
     scored = {
         each: labelled_features(each.name).merge(each.topics[["qid"]]) for each in map(collection, unseen)
     }

@@ -29,7 +29,7 @@ def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3) -> Page:
     for name in collections:
         comments, models = _collection(name)
         rows = Sentences(models=models)(comments.assign(plain=True))
-        heading[name] = f"{len(rows)} comments, encoded with {bundle(models).card()['encoder']}"
+        heading[name] = f"{len(rows)} comments, encoded with {bundle(models).encoder_label}"
         for method, runs in methods.items():
             each = [best_match(list(rows["truth"]), run(rows, models)) for run in runs]
             means = pd.DataFrame(each).mean()

@@ -4,9 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.datasets.catalogue import collection
-from transformers_pt.datasets.grades import graded
-from transformers_pt.evaluation.left_out import features
+from transformers_pt.evaluation.left_out import training_rows
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.combination import EXPONENT, RELEVANCE, Combination
 from transformers_pt.models.combination_fitting import fit
@@ -15,7 +13,7 @@ from transformers_pt.models.combination_fitting import fit
 def train(data: str, out: Path, *, models: Models = None) -> dict[str, Any]:
     name = Path(data).resolve().name
     about = f"fitted on {name}"
-    labelled = graded(features(collection(data).discussions, models), data)
+    labelled = training_rows(data, models)
     present = (labelled["grade"] >= 2).groupby(labelled["qid"]).any()
     if present.all() or not present.any():
         raise FramesError(

@@ -37,7 +37,7 @@ def train(sources: Sequence[str], out: Path, *, models: Models = None) -> dict[s
     The model behind `supervised` needs the second kind. That behind `pooled` needs the first, and uses both.
     """
     chosen = bundle(models)
-    graded = [_comments(each, chosen) for each in sources if grades.path_of(each).exists()]
+    graded = [graded_comments(each, chosen) for each in sources if grades.path_of(each).exists()]
     single = [framed_texts(each) for each in sources if not grades.path_of(each).exists()]
     arrays, card = _multinomial(single, chosen)
     if graded:
@@ -84,7 +84,7 @@ def _pooled(comments: pd.DataFrame, single: list[pd.DataFrame], models: Bundle) 
     return arrays, {"pooled": frames, "folds": numbers}
 
 
-def _comments(source: str, models: Bundle) -> pd.DataFrame:
+def graded_comments(source: str, models: Bundle) -> pd.DataFrame:
     """The labels with `sentences`, and with `query`: the subject, which a fold keeps together."""
     kept = [
         (discussion.id, c.id, c.text, c.plain)

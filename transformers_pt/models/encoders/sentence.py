@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from transformers_pt.core.errors import FramesError
 from transformers_pt.models.encoders.kinds import check_kind, settings
 from transformers_pt.models.runtime.acceleration import accelerated, precision
 from transformers_pt.models.runtime.batching import batches, has_cuda
@@ -15,6 +16,7 @@ from transformers_pt.models.runtime.cache import cached_rows
 from transformers_pt.models.runtime.hub import Checkpoint, quiet_transformers
 from transformers_pt.models.runtime.onnx_sessions import OnnxNetwork, signed_products_overflow
 from transformers_pt.models.runtime.prepared import prepared
+from transformers_pt.models.runtime.weights import Weights, load
 from transformers_pt.models.vectors import unit
 from transformers_pt.system.cores import cores
 
@@ -23,6 +25,9 @@ MINILM = "Xenova/all-MiniLM-L6-v2"
 #: For each ONNX export on Hugging Face that we run, the model that it was made from.
 TRAINABLE = {MINILM: "sentence-transformers/all-MiniLM-L6-v2"}
 
+#: The kind of weights that `pt-frames train encoder` writes.
+ADAPTER = "encoder"
+
 _ONNX = "onnx/model.onnx"
 
 
@@ -30,6 +35,8 @@ class Encoder:
     """Any sentence-transformers model, on a GPU when there is one."""
 
     def __init__(self, name: str) -> None:
+        #: Two encoders of the same name give vectors that can be compared.
+        self.name = name
         self.checkpoint = Checkpoint(name)
         self.precision = precision()
 
@@ -93,12 +100,12 @@ class OnnxEncoder(Encoder):
                     yield from results
 
     def _batches(self, texts: list[str], device: str = "cpu") -> Iterator[tuple[list[str], np.ndarray]]:
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
+        tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
         for rows in batches(range(len(texts)), list(map(len, tokens)), device, padding=0):
             yield [texts[at] for at in rows], np.array([tokens[at] for at in rows], dtype=np.int64)
 
     @cached_property
-    def _tokenizer(self) -> Any:
+    def tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(self.checkpoint.file("tokenizer.json")))
@@ -112,13 +119,25 @@ class OnnxEncoder(Encoder):
 
 
 class QuickMiniLM(OnnxEncoder):
-    """On a CUDA GPU if there is one. Otherwise in 8 bits, unless the precision is "full"."""
+    """On a CUDA GPU if there is one. Otherwise in 8 bits, unless the precision is "full".
+
+    An `adapter` from `pt-frames train encoder` is merged into its weights.
+    """
 
     #: Raise the number whenever the 8-bit model changes.
     _FORM = "eight-bits-v1"
 
+    def __init__(self, name: str, adapter: Weights | None = None) -> None:
+        super().__init__(name)
+        self.adapter = adapter
+        self.name += f"+{adapter.checksum[:12]}" if adapter else ""
+
+    def revisions(self) -> dict[str, str]:
+        return super().revisions() | ({"encoder adapter": self.adapter.checksum} if self.adapter else {})
+
     def _settings(self) -> list[str]:
-        return [self._FORM] if self.precision == "fast" else []
+        form = [self._FORM] if self.precision == "fast" else []
+        return form + ([self.adapter.checksum[:12]] if self.adapter else [])
 
     @cached_property
     def _model(self) -> Any:
@@ -126,21 +145,29 @@ class QuickMiniLM(OnnxEncoder):
         if is_bert and has_cuda():
             from transformers_pt.models.encoders.bert.on_torch import TorchNetwork
 
-            return TorchNetwork(self._weights(), "cuda")
-        if not is_bert or self.precision == "full":
+            return TorchNetwork(self.weights(), "cuda")
+        if not is_bert or not self._settings():
             return super()._model
-        model = prepared(f"{self.checkpoint.revision}-{self._FORM}", self._quantized)
+        make = self._quantized if self.precision == "fast" else self._exact
+        model = prepared("-".join([self.checkpoint.fingerprint, *self._settings()]), make)
         return OnnxNetwork(model, unsigned=signed_products_overflow())
 
-    def _weights(self) -> Any:
+    def weights(self) -> Any:
         from transformers_pt.models.encoders.bert import layers
 
-        return layers.read(self.checkpoint.file(_ONNX), settings(self.checkpoint))
+        bert = layers.read(self.checkpoint.file(_ONNX), settings(self.checkpoint))
+        return layers.adapted(bert, self.adapter.arrays) if self.adapter else bert
+
+    def _exact(self) -> bytes:
+        from transformers_pt.models.encoders.bert.graph import Graph
+
+        graph = Graph(self.weights())
+        return graph.serialized([graph.states])
 
     def _quantized(self) -> bytes:
         from transformers_pt.models.encoders.bert.quantizing import quantized, sample_texts
 
-        return quantized(self._weights(), (ids for _, ids in self._batches(sample_texts())))
+        return quantized(self.weights(), (ids for _, ids in self._batches(sample_texts())))
 
 
 @cache
@@ -150,9 +177,15 @@ def encoder(name: str) -> Encoder:
     return OnnxEncoder(name) if is_export or name.partition("@")[0] in TRAINABLE else Encoder(name)
 
 
-def quick_encoder(name: str) -> Encoder:
+def quick_encoder(name: str, adapter: Path | None = None) -> Encoder:
     """The same, for stages that are held to their results and not to a library's vectors."""
-    return _quick_minilm(name) if name.partition("@")[0] == MINILM else encoder(name)
+    if name.partition("@")[0] == MINILM:
+        return _quick_minilm(name, adapter, adapter.stat().st_mtime_ns if adapter else 0)
+    if adapter:
+        raise FramesError(f"{adapter}: an adapter goes with the encoder {MINILM} only, not with {name}.")
+    return encoder(name)
 
 
-_quick_minilm = cache(QuickMiniLM)
+@cache
+def _quick_minilm(name: str, adapter: Path | None, _modified: int) -> QuickMiniLM:
+    return QuickMiniLM(name, load(adapter, ADAPTER) if adapter else None)

@@ -18,6 +18,11 @@ from transformers_pt.stages.default.features import OURS, added_columns, feature
 
 logger = logging.getLogger(__name__)
 
+_UNADAPTED = (
+    "%s: these weights were fitted without the encoder's adapter, so counts may be off. "
+    'Fit them again, or give every stage models="plain".'
+)
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Combine(Stage, pt.Estimator):
@@ -36,7 +41,7 @@ class Combine(Stage, pt.Estimator):
     def __post_init__(self) -> None:
         if isinstance(self.features, str) or (self.features is not None and not len(self.features)):
             raise FramesError(f"features should be a list of one or more columns, not {self.features!r}.")
-        self._warned: set[tuple[str, ...]] = set()
+        self._warned: set[object] = set()
 
     @property
     def combination(self) -> Combination:
@@ -46,6 +51,9 @@ class Combine(Stage, pt.Estimator):
         path = Path(self.weights or models.path(KIND))
         loaded = load(path)
         models.check(loaded.card, path, KIND)
+        if models.adapter and not loaded.card.get("adapter") and path not in self._warned:
+            self._warned.add(path)
+            logger.warning(_UNADAPTED, path)
         return loaded
 
     def fit(self, topics_or_res_tr: pd.DataFrame, qrels_tr: Any, *_: Any, **__: Any) -> Self:

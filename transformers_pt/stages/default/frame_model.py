@@ -38,7 +38,8 @@ class FrameModel(Features):
         return bundle(self.models).load(KIND, self.weights)
 
     def features(self, comments: pd.DataFrame, frames: Sequence[str]) -> Mapping[str, np.ndarray]:
-        passages, model = passages_of(comments, bundle(self.models)), self.model
+        model = self.model
+        passages = passages_of(comments, bundle(self.models).behind(model.card))
         pooled = pd.DataFrame(index=range(len(passages)))
         if known := model.card.get("pooled"):
             head = model.arrays["pooled"]

@@ -49,7 +49,7 @@ class FrameSentences(Features):
         return {name: values[:, space.columns(frames)] for name, values in found.items()}
 
     def provenance(self) -> dict[str, str]:
-        return {"Query variants": self.frames.name, "Sentence encoder": bundle(self.models).card()["encoder"]}
+        return {"Query variants": self.frames.name, "Sentence encoder": bundle(self.models).encoder_label}
 
 
 def _peak_and_mass(space: FrameSpace, passages: Sequence[Passage]) -> np.ndarray:

@@ -36,7 +36,7 @@ class ArgumentSentences(Stage):
         return rows.assign(comment=rows["docno"], **split[_OF_SENTENCE])
 
     def provenance(self) -> dict[str, str]:
-        return {"Sentence encoder": bundle(self.models).card()["encoder"]}
+        return {"Sentence encoder": bundle(self.models).encoder_label}
 
     def revisions(self) -> dict[str, str]:
         return bundle(self.models).encoder.revisions()

@@ -43,7 +43,7 @@ class Cluster(Stage):
         self.require(inp, ["query", "text"])
         cluster, centrality = np.empty(len(inp), dtype=int), np.empty(len(inp))
         for positions, rows in claims(inp):
-            vectors, claim = encoded(rows, encoder_name(self.encoder, self.models))
+            vectors, claim = encoded(rows, encoder(encoder_name(self.encoder, self.models)))
             keys = [key for key in ("qid", "stance", "frame") if key in rows]
             subsets = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
             cluster[positions] = labels = _by_size(subsets, self._within(rows, subsets, vectors, claim))

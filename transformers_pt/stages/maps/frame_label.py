@@ -38,8 +38,8 @@ class FrameLabel(Labeller):
         return inp.assign(frame=frames)
 
     def _shares(self, rows: pd.DataFrame) -> pd.DataFrame:
-        models = bundle(self.models)
-        vectors, claim = encoded(rows, models.encoder_name)
+        models = bundle(self.models).behind(FrameModel(models=self.models).model.card)
+        vectors, claim = encoded(rows, models.encoder)
         space, names = frame_space(self.frames, models.encoder), list(self.frames)
         own = without_claim(vectors, claim, _CLAIM_SHARE)
         logits = np.log(space.shares(own)[:, space.columns(names)])
@@ -58,10 +58,11 @@ class FrameLabel(Labeller):
         supervised = self._supervised.provenance() if self._supervised else {}
         return {
             "Query variants": self.frames.name,
-            "Sentence encoder": bundle(self.models).card()["encoder"],
+            "Sentence encoder": bundle(self.models).encoder_label,
             **supervised,
         }
 
     def revisions(self) -> dict[str, str]:
-        supervised = None if self.classifier else self._supervised
-        return super().revisions() | (supervised.revisions() if supervised else {})
+        if self.classifier:
+            return super().revisions()
+        return (self._supervised or bundle(self.models).encoder).revisions()

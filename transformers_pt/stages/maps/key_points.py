@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from transformers_pt.models.bundle import Models, bundle
-from transformers_pt.models.clustering.key_points import Corpus, Finder, Matcher, Members
+from transformers_pt.models.clustering.key_points import Finder
+from transformers_pt.models.clustering.matching import Corpus, Matcher, Members
 from transformers_pt.models.clustering.neighbourhood import set_apart
 from transformers_pt.models.points_model import points_model
 from transformers_pt.stages.base import Stage, check_range
@@ -17,7 +18,7 @@ _SIGNS = {"pro": 1, "con": -1}
 _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
 #: chooses those with most false ones. Given points are few, so each can be searched for longer.
-_FOUND, _GIVEN = (0.78, 6), (0.6, 24)
+_FOUND, _GIVEN = (0.5, 6), (0.45, 24)
 _ADDS = ["cluster", "point", "centrality"]
 
 
@@ -54,7 +55,7 @@ class KeyPoints(Stage):
         # Copies are read once, and in an order that does not depend on that of the rows.
         number = keys.fillna({"side": 0}).groupby(["text", "side"]).ngroup().to_numpy()
         first = np.unique(number, return_index=True)[1]
-        vectors, subject = encoded(rows.iloc[first].assign(query=title), models.encoder_name)
+        vectors, subject = encoded(rows.iloc[first].assign(query=title), models.encoder)
         given = list(self.points or ())
         vectors = set_apart(
             np.vstack([vectors, *([models.encoder.encode(given)] if given else [])]), subject, len(first)
@@ -71,7 +72,7 @@ class KeyPoints(Stage):
 
     def _given(self, matcher: Matcher, vectors: np.ndarray) -> list["_Point"]:
         stated = {text: _SIGNS.get(side or "", 0) for text, side in (self.points or {}).items()}
-        found = matcher.search(list(stated), vectors, list(stated.values()))
+        found = matcher.given(list(stated), vectors, list(stated.values()))
         return [
             _Point(text, side or _side(matcher.corpus, members), members)
             for (text, side), members in zip(stated.items(), found, strict=True)

@@ -12,7 +12,7 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.classifiers import Classifier
 from transformers_pt.models.clustering.neighbourhood import Neighbourhood
-from transformers_pt.models.encoders.sentence import encoder
+from transformers_pt.models.encoders.sentence import Encoder, encoder
 from transformers_pt.stages.base import Stage
 
 
@@ -75,11 +75,11 @@ def encoder_name(own: str | None, models: Models) -> str:
     return own or bundle(models).encoder_name
 
 
-def encoded(rows: pd.DataFrame, model: str) -> tuple[np.ndarray, np.ndarray]:
+def encoded(rows: pd.DataFrame, model: Encoder) -> tuple[np.ndarray, np.ndarray]:
     """The vectors of one qid's texts, and that of its claim. Those of `ArgumentSentences` are used again."""
-    is_encoded = "vector" in rows and "encoder" in rows and (rows["encoder"] == model).all()
-    vectors = np.stack(rows["vector"]) if is_encoded else encoder(model).encode(rows["text"].tolist())
-    return vectors, encoder(model).encode([rows["query"].iloc[0]])[0]
+    is_encoded = "vector" in rows and "encoder" in rows and (rows["encoder"] == model.name).all()
+    vectors = np.stack(rows["vector"]) if is_encoded else model.encode(rows["text"].tolist())
+    return vectors, model.encode([rows["query"].iloc[0]])[0]
 
 
 def neighbourhood(rows: pd.DataFrame, vectors: np.ndarray, claim: np.ndarray) -> Neighbourhood:

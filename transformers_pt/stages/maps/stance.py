@@ -33,9 +33,8 @@ class Stance(Labeller):
             return self._refitted
         models = bundle(self.models)
         stored = models.load(stance_model.KIND, self.weights)
-        return stance_model.StanceModel(stored.card["model"], models.encoder, **stored.arrays), stored.card[
-            "data"
-        ]
+        encoder = models.behind(stored.card).encoder
+        return stance_model.StanceModel(stored.card["model"], encoder, **stored.arrays), stored.card["data"]
 
     def fit(self, rows: pd.DataFrame) -> Self:
         """Learn from rows that have `query`, `text` and a `stance` of pro or con."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from transformers_pt.core.errors import UnavailableError
 from transformers_pt.evaluation.folds import topic_folds
-from transformers_pt.models.bundle import bundle
+from transformers_pt.models.bundle import PLAIN, bundle
 from transformers_pt.models.classifiers import NAMES, estimator
 from transformers_pt.models.clustering.lsa_frames import lsa_frames
 from transformers_pt.models.encoders.sentence import encoder
@@ -105,7 +105,8 @@ def _fold(
             frame[f"{name} tuned"] = FrameLabel(classifier=name, encoder=tuned).fit(sample)(test)["frame"]
     encoder.cache_clear()  # or every fold's encoder would stay in memory
 
-    mapped = (Stance().fit(training) >> FrameLabel() >> Cluster())(test)
+    # The shipped adapter has seen the key points of most topics.
+    mapped = (Stance().fit(training) >> FrameLabel(models=PLAIN) >> Cluster())(test)
     stance[DEFAULT], frame[DEFAULT] = (
         mapped["p_pro"].ge(0.5).map({True: "pro", False: "con"}),
         mapped["frame"],

@@ -39,6 +39,8 @@ class Bert(NamedTuple):
     heads: int
 
 
+DENSE = ("query", "key", "value", "attended", "up", "down")
+
 _PARTS = (
     *("attention.self.query", "attention.self.key", "attention.self.value"),
     *("attention.output.dense", "attention.output.LayerNorm"),
@@ -70,3 +72,17 @@ def assembled(arrays: Mapping[str, np.ndarray], config: Mapping[str, int]) -> Be
     ]
     norm = affine("embeddings.LayerNorm")
     return Bert(words, positions + segments[0], norm, layers, config["num_attention_heads"])
+
+
+def adapted(bert: Bert, adapter: Mapping[str, np.ndarray]) -> Bert:
+    """With each product `<layer>.<part>.down @ <layer>.<part>.up` added to that dense layer's weight."""
+
+    def merged(name: str, part: Affine) -> Affine:
+        down, up = (adapter[f"{name}.{factor}"].astype(np.float32) for factor in ("down", "up"))
+        return Affine(part.weight + down @ up, part.bias)
+
+    layers = [
+        layer._replace(**{name: merged(f"{number}.{name}", getattr(layer, name)) for name in DENSE})
+        for number, layer in enumerate(bert.layers)
+    ]
+    return bert._replace(layers=layers)

@@ -1,5 +1,6 @@
 """BERT on torch, in float32. It needs no second download, and no slow import of transformers."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -16,25 +17,34 @@ class TorchNetwork:
         moved = partial(torch.tensor, device=device)
         self._words, self._positions = moved(bert.words), moved(bert.positions)
         self._norm = tuple(map(moved, bert.norm))
-        self._layers = [[tuple(map(moved, part)) for part in layer] for layer in bert.layers]
+        self._layers = [
+            {name: tuple(map(moved, part)) for name, part in layer._asdict().items()} for layer in bert.layers
+        ]
 
     @torch.inference_mode()
     def sums(self, ids: np.ndarray) -> np.ndarray:
         """The sum of the last states of each row of token ids, none of which is padding."""
-        words = self._words[torch.as_tensor(ids, device=self.device)]
-        states = _normalized(words + self._positions[: ids.shape[1]], *self._norm)
-        for *projections, attended, first_norm, up, down, second_norm in self._layers:
-            query, key, value = (
-                _dense(states, *each).unflatten(2, (self._heads, -1)).transpose(1, 2) for each in projections
-            )
-            mixed = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-            states = _normalized(states + _dense(mixed, *attended), *first_norm)
-            states = _normalized(states + _dense(functional.gelu(_dense(states, *up)), *down), *second_norm)
-        return states.sum(1).cpu().numpy()
+        places = torch.arange(ids.shape[1], device=self.device)
+        return self.states(torch.as_tensor(ids, device=self.device), places, self.attend).sum(1).cpu().numpy()
 
+    def states(self, ids: Tensor, places: Tensor, attend: Callable[..., Tensor]) -> Tensor:
+        states = _normalized(self._words[ids] + self._positions[places], *self._norm)
+        for number, layer in enumerate(self._layers):
+            dense = partial(self.dense, number)
+            mixed = attend(dense("query", states), dense("key", states), dense("value", states))
+            states = _normalized(states + dense("attended", mixed), *layer["first_norm"])
+            inner = functional.gelu(dense("up", states))
+            states = _normalized(states + dense("down", inner), *layer["second_norm"])
+        return states
 
-def _dense(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    return inputs @ weight + bias
+    def dense(self, layer: int, name: str, inputs: Tensor) -> Tensor:
+        weight, bias = self._layers[layer][name]
+        return functional.linear(inputs, weight.T, bias)
+
+    def attend(self, *projected: Tensor, mask: Tensor | None = None) -> Tensor:
+        """From queries, keys and values with a row a text."""
+        query, key, value = (each.unflatten(2, (self._heads, -1)).transpose(1, 2) for each in projected)
+        return functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
 
 
 def _normalized(states: Tensor, scale: Tensor, shift: Tensor) -> Tensor:

@@ -1,0 +1,93 @@
+"""The sentence encoder's adapter: its training, its merging, and the weights that were fitted without it."""
+
+import logging
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+import transformers_pt as tp
+from transformers_pt.datasets import forums, point_sets, written_debates
+from transformers_pt.datasets.subjects import is_reported_for_frames
+from transformers_pt.models.bundle import PLAIN, bundle
+from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, QuickMiniLM
+from transformers_pt.models.runtime import weights
+from transformers_pt.training.encoder import batches, fitting
+from transformers_pt.training.encoder.network import AdaptedNetwork
+
+TEXTS = ["Buses cost too much.", "Trains cost too much.", "My bus is never on time, and I am tired of it."]
+
+
+def features(pipeline):
+    sample = tp.collection("sample")
+    return (tp.Comments(sample.discussions) >> tp.Clean() >> pipeline)(sample.topics.head(1))
+
+
+@pytest.mark.real_models
+def test_a_merged_adapter_gives_the_vectors_that_training_saw(tmp_path, monkeypatch):
+    monkeypatch.setenv("PT_FRAMES_PRECISION", "full")
+    plain = QuickMiniLM(MINILM)
+    torch.manual_seed(0)
+    network = AdaptedNetwork(plain.weights(), "cpu")
+    with torch.no_grad():
+        for factor in network.factors.values():
+            factor.normal_(0, 0.03)
+        expected = network.vectors([each.ids for each in plain.tokenizer.encode_batch(TEXTS)]).numpy()
+    weights.save(tmp_path / "adapter", ADAPTER, network.trained(), {})
+    merged = QuickMiniLM(MINILM, weights.load(tmp_path / "adapter", ADAPTER)).encode(TEXTS)
+    np.testing.assert_allclose(merged, expected, atol=1e-3)
+    assert (merged * plain.encode(TEXTS)).sum(axis=1).max() < 0.99
+
+
+@pytest.mark.real_models
+def test_training_brings_the_sentences_of_one_point_together():
+    plain, same = QuickMiniLM(MINILM), np.array([[0, 0, 1], [0, 0, 0], [1, 0, 0]], bool)
+    debate = batches.Debate("We need a tram", TEXTS, same, np.full((3, 1), np.nan, np.float32))
+    arrays = fitting.fit(plain, np.zeros((385, 1), np.float32), [[debate]] * 8)
+    before, after = plain.encode(TEXTS), QuickMiniLM(MINILM, weights.Weights(arrays, {}, "1")).encode(TEXTS)
+    assert before[0] @ before[1] > before[0] @ before[2]
+    assert after[0] @ after[1] < after[0] @ after[2]
+
+
+def test_no_reported_subject_is_trained_on(data_dir):
+    titles = {debate.title for debate in islice(batches.debates(["economic"], Random(0)), 3000)}
+    assert len(titles) > 1000
+    assert not any(map(is_reported_for_frames, titles))
+    seen = weights.load(bundle().adapter, ADAPTER).card["discussions"]
+    assert set(forums.index().loc[seen, "collection"]) == {"forums-train"}
+
+
+def test_our_labels_name_only_known_frames_and_sides(data_dir):
+    sets = [each for corpus in point_sets.load().values() for each in corpus]
+    assert {name for each in sets for names in each.frames.values() for name in names} == set(tp.inventory())
+    assert {p.stance for each in written_debates.load() for p in each.points} == {"pro", "con", "none"}
+
+
+def test_frame_weights_from_before_the_adapter_read_plain_vectors():
+    old = tp.FrameModel(weights=bundle(PLAIN).path("frames"))
+    mixed, plain = features(tp.Sentences() >> old), features(tp.FrameModel(models=PLAIN))
+    pd.testing.assert_series_equal(mixed["pooled"], plain["pooled"])
+    assert bundle().behind(old.model.card).encoder is bundle(PLAIN).encoder is not bundle().encoder
+
+
+def test_a_combination_from_before_the_adapter_works_with_one_warning(caplog):
+    with caplog.at_level(logging.WARNING):
+        pipeline = tp.FrameSentences() >> tp.Combine(weights=bundle(PLAIN).path("default"))
+        assert len(features(pipeline)) == len(features(pipeline)) > 0
+    assert caplog.text.count("without the encoder's adapter") == 1
+
+
+def test_weights_refuse_another_adapter(tmp_path):
+    weights.save(tmp_path / "encoder.safetensors", ADAPTER, {}, {})
+    with pytest.raises(tp.FramesError, match=r"with the adapter \w+, not on .* pt-frames train frames"):
+        bundle(tmp_path).load("frames")
+
+
+def test_an_adapter_refuses_another_encoder(tmp_path, tiny_bert):
+    weights.save(tmp_path / "encoder.safetensors", ADAPTER, {}, {})
+    (tmp_path / "bundle.json").write_text(f'{{"encoder": "{tiny_bert}"}}')
+    with pytest.raises(tp.FramesError, match="an adapter goes with the encoder Xenova"):
+        bundle(tmp_path).encoder.encode(TEXTS)
