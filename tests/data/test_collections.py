@@ -52,7 +52,7 @@ def test_the_two_parts_of_forums_share_no_subject():
     assert set(tp.Combine().combination.discussions) == set(index.query("collection == 'forums-train'").index)
 
 
-@pytest.mark.parametrize(("name", "texts"), [("forums", 1383), ("forums-train", 2852)])
+@pytest.mark.parametrize(("name", "texts"), [("forums", 1383), ("forums-train", 3261)])
 def test_every_label_of_forums_finds_its_text(data_dir, name, texts):
     dataset, labels = pt.get_dataset(f"frames:{name}/frame"), grades.labels(name).set_index("docno")
     docnos = [doc["docno"] for doc in dataset.get_corpus_iter(verbose=False)]

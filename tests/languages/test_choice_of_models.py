@@ -91,7 +91,7 @@ def test_the_flag_wins_over_detection(cli, tmp_path):
 def test_a_users_bundle_wins_over_detection(tmp_path):
     shutil.copy(locations.WEIGHTS / "default.json", tmp_path)
     (summary,) = tp.summarize(discussion(GERMAN), models=tmp_path)
-    assert summary.models["Sentence encoder"] == "Xenova/all-MiniLM-L6-v2"
+    assert summary.models["Sentence encoder"] == "Xenova/all-MiniLM-L6-v2, adapted"
     assert "German, which these models do not know" in summary.warnings[0]
     assert not summary.absent
 

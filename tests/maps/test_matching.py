@@ -39,7 +39,7 @@ def test_nearness_alone_makes_no_member():
 
 def test_a_doubtful_sentence_joins_if_it_is_near_the_other_members():
     def joins(members):
-        search = matcher([*"abc", "doubtful"], [members] * 3 + [Y], {"doubtful": 1})
+        search = matcher([*"abc", "doubtful"], [members] * 3 + [Y], {"doubtful": 2})
         return "doubtful" in given(search, {"point": X})[0]
 
     assert joins([0.6, 0.8]) and not joins(X)
@@ -79,9 +79,15 @@ def test_a_neighbour_that_the_model_rejects_is_in_no_point():
 
 def test_two_groups_merge_only_if_each_headline_restates_the_other(monkeypatch):
     monkeypatch.setattr(key_points, "_LINKED", 0.9)
+    monkeypatch.setattr(key_points, "_LINKED_AGAIN", 0.9)
     texts, vectors = FARES + DELAYS, [X] * 3 + [[1, 1]] * 2
     assert len(points(texts, vectors, {})) == 1
     assert len(points(texts, vectors, {(one, other): -3 for one in FARES for other in DELAYS})) == 2
+
+
+def test_one_text_does_not_head_a_point_on_each_side():
+    search = matcher([FARES[0], "They do."] * 2, [X] * 4, {}, sides=[1, 1, -1, -1])
+    assert len(Finder(search, "Buses").points()) == 1
 
 
 def test_sentences_outside_the_grouped_sample_are_still_counted(monkeypatch):

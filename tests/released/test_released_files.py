@@ -8,7 +8,7 @@ import released_surface as surface
 
 import transformers_pt as tp
 from transformers_pt.models import bundle
-from transformers_pt.models.encoders.sentence import encoder
+from transformers_pt.models.encoders.sentence import encoder, quick_encoder
 
 GAVE = json.loads((surface.FIXTURES / "results.json").read_bytes())
 AS_BEFORE = {"pipelines": ["most_voted"], "frames": ["economic"], "min_comments": 1}
@@ -22,7 +22,12 @@ def study(tmp_path):
 @pytest.mark.parametrize("kind", ["default", "frames", "stance", "argumentativeness", "superframe"])
 @pytest.mark.real_models
 def test_weights(kind, monkeypatch):
-    monkeypatch.setattr(bundle, "quick_encoder", encoder)  # float32, as that version's encoder was
+    # float32, as that version's encoder was
+    monkeypatch.setattr(
+        bundle,
+        "quick_encoder",
+        lambda name, adapter: quick_encoder(name, adapter) if adapter else encoder(name),
+    )
     # Only the combination runs no encoder, whose precision depends on the processor.
     tolerance = {"rel": 1e-6} if kind == "default" else {"abs": 0.01 if kind == "stance" else 0.001}
     assert surface.weighed(kind) == pytest.approx(GAVE[kind], **tolerance)

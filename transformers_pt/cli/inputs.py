@@ -72,8 +72,8 @@ def add_variants(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:
-    about = "a bundle of your own encoder or weights, or the shipped one for other languages"
-    parser.add_argument("--models", metavar="DIR|multilingual", help=about)
+    about = "a bundle of your own, the shipped one for other languages, or the one with no adapter"
+    parser.add_argument("--models", metavar="DIR|multilingual|plain", help=about)
 
 
 def add_language(parser: argparse.ArgumentParser, default: str = "detected in each discussion") -> None:

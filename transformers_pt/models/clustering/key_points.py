@@ -16,11 +16,11 @@ from transformers_pt.text.words import stems, word_count
 #: Positions among the sentences.
 Group = list[int]
 
-#: Groups are joined while the mean cosine between them is above this.
-_LINKED = 0.2
+#: Groups are joined while the mean cosine between them is above this, in the first round and the second.
+_LINKED, _LINKED_AGAIN = 0.2, 0.3
 #: The most sentences that are grouped. Past it an even sample is, and the others can still be members.
 _GROUPED = 4000
-#: The points that are sought in a small discussion, and the sentences that earn one more.
+#: The points that a round seeks in a small discussion, and the sentences that earn one more.
 _POINTS, _SENTENCES_A_POINT = 24, 250
 #: The groups that are read for each point that is sought: many have no sentence that stands alone.
 _GROUPS_A_POINT = 2
@@ -59,15 +59,19 @@ class Finder:
     def points(self) -> list[Found]:
         """Each has two voices or more. No sentence is in two.
 
-        The second round heads each point by its confirmed members alone, and groups the rest again.
+        The second round heads each point by its confirmed members alone, and looks for tighter groups in the
+        rest: a loose group of the first round may have hidden several small points.
         """
         everything = np.arange(len(self.corpus.texts))
         sample = np.unique(np.linspace(0, len(everything) - 1, _GROUPED).round().astype(int))
-        confirmed = [list(point.members) for point in self._matched(self._groups(sample), sample)]
+        most = _POINTS + len(everything) // _SENTENCES_A_POINT
+        first = self._matched(self._headed(self._groups(sample, _LINKED), most), sample)
+        confirmed = [list(point.members) for point in first]
         rest = np.setdiff1d(sample, [at for members in confirmed for at in members])
-        return self._matched(confirmed + self._groups(rest), everything)
+        headed = self._headed(confirmed, most) | self._headed(self._groups(rest, _LINKED_AGAIN), most)
+        return self._matched(headed, everything)
 
-    def _groups(self, among: np.ndarray) -> list[Group]:
+    def _groups(self, among: np.ndarray, linked: float) -> list[Group]:
         """By average linkage, with the two sides as far apart as can be."""
         vectors, sides = self.corpus.vectors[among], self.corpus.sides[among].astype(np.int8)
         labels = np.zeros(len(among), int)
@@ -75,12 +79,12 @@ class Finder:
             distances = squareform(
                 np.where(np.outer(sides, sides) < 0, 2, 1 - vectors @ vectors.T), checks=False
             )
-            labels = fcluster(linkage(distances.clip(0), "average"), 1 - _LINKED, "distance")
+            labels = fcluster(linkage(distances.clip(0), "average"), 1 - linked, "distance")
         return [among[labels == label].tolist() for label in np.unique(labels)]
 
-    def _matched(self, groups: Sequence[Group], among: np.ndarray) -> list[Found]:
+    def _matched(self, groups: dict[int, Group], among: np.ndarray) -> list[Found]:
         """The points of those groups, with their members `among` those sentences."""
-        corpus, headed = self.corpus, self._merged(self._headed(groups))
+        corpus, headed = self.corpus, self._merged(groups)
         if not headed:
             return []
         cosines = np.array([corpus.cosines(group) for group in headed.values()])
@@ -89,7 +93,8 @@ class Finder:
         cosines[~is_open | (cosines < _FAR)] = -np.inf
         np.put_along_axis(cosines, np.argsort(-cosines, axis=0, kind="stable")[_CHOICES:], -np.inf, axis=0)
         sought = [
-            Sought(corpus.texts[at], corpus.sides[at], own) for at, own in zip(headed, cosines, strict=True)
+            Sought(corpus.texts[at], corpus.sides[at], corpus.vectors @ corpus.vectors[at], own)
+            for at, own in zip(headed, cosines, strict=True)
         ]
         points = [Found(at, {at: 1.0}) for at in headed]
         best: dict[int, tuple[float, int]] = {}
@@ -99,9 +104,9 @@ class Finder:
             points[number].members[at] = score
         return [point for point in points if corpus.support(point.members) > 1]
 
-    def _headed(self, groups: Sequence[Group]) -> dict[int, Group]:
-        """The groups with most voices and cohesion, by their headlines."""
-        corpus, most = self.corpus, _POINTS + len(self.corpus.texts) // _SENTENCES_A_POINT
+    def _headed(self, groups: Sequence[Group], most: int) -> dict[int, Group]:
+        """About the `most` groups that are best in voices and cohesion, by their headlines."""
+        corpus = self.corpus
         cosines = [corpus.centralities(group) for group in groups]
         merit = [(corpus.support(g) - 1) * own.mean() for g, own in zip(groups, cosines, strict=True)]
         rivals = {}
@@ -122,7 +127,7 @@ class Finder:
         return headed
 
     def _merged(self, headed: dict[int, Group]) -> dict[int, Group]:
-        """A group whose headline restates an earlier one's joins that group."""
+        """A group whose headline restates an earlier one's joins that group. No text heads both sides."""
         corpus, kept = self.corpus, dict[int, Group]()
         for own, group in headed.items():
             centre = unit(corpus.vectors[group].sum(axis=0))
@@ -135,7 +140,8 @@ class Finder:
             asked = [pair for at in near for pair in ((own, corpus.texts[at]), (at, corpus.texts[own]))]
             mutual = self.matcher.log_odds(asked).reshape(-1, 2).min(axis=1)
             into = near[mutual.argmax()] if (mutual > _SAME).any() else own
-            kept[into] = kept.get(into, []) + group
+            if into != own or all(corpus.texts[at] != corpus.texts[own] for at in kept):
+                kept[into] = kept.get(into, []) + group
         return kept
 
     def _quality(self, positions: Sequence[int]) -> dict[int, float]:

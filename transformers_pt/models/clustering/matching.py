@@ -19,9 +19,10 @@ Members = dict[int, float]
 
 #: A search's rounds grow with the point, up to this many times the first.
 _MOST_GROWTH = 4
-#: A score's log-odds are a weighted sum: of the model's, of the sentence's cosine to the point, and of
+#: A score's log-odds are a weighted sum: of the model's, of the sentence's cosine to the headline, and of
 #: whether its comment is known to be on the point's side. The model alone is too ready to match vague texts.
-_MODEL, _COSINE, _SIDE, _INTERCEPT = 0.7, 4.0, 0.4, -2.1
+#: The weights are a logistic regression's, on 630 model-judged members from the development subjects.
+_MODEL, _COSINE, _SIDE, _INTERCEPT = 0.9, 4.6, 1.0, -3.1
 _CERTAIN = 20.0  # log-odds
 #: A given point keeps a sentence whose score is this sure, or within this margin of its best one.
 _SURE, _MARGIN = 0.9, 0.12
@@ -62,8 +63,10 @@ class Corpus:
 class Sought(NamedTuple):
     headline: str
     side: int
-    #: Each sentence's to the point; -inf for one that is not to be tried.
+    #: Each sentence's to the headline.
     cosines: np.ndarray
+    #: The highest are tried first, and those at -inf never.
+    promise: np.ndarray
 
 
 class Matcher:
@@ -76,8 +79,8 @@ class Matcher:
         """The members of a user's points. Those of a first search show how else a point is worded."""
         found: list[Members] = [{} for _ in texts]
         for _ in range(2):
-            cosines = map(self.corpus.cosines, map(list, found), _WORDING * vectors)
-            found = self.search(list(map(Sought, texts, sides, cosines)))
+            cosines = list(map(self.corpus.cosines, map(list, found), _WORDING * vectors))
+            found = self.search(list(map(Sought, texts, sides, cosines, cosines)))
         return _without_runners_up(found)
 
     def search(self, points: Sequence[Sought]) -> list[Members]:
@@ -105,9 +108,9 @@ class Matcher:
         return np.where([text == headline for text, headline in pairs], _CERTAIN, self.model.matches(pairs))
 
     def _queue(self, point: Sought) -> list[int]:
-        order = np.argsort(-point.cosines, kind="stable")
+        order = np.argsort(-point.promise, kind="stable")
         return order[
-            np.isfinite(point.cosines[order]) & (self.corpus.sides[order] * point.side >= 0)
+            np.isfinite(point.promise[order]) & (self.corpus.sides[order] * point.side >= 0)
         ].tolist()
 
     def _score(self, point: Sought, at: int, odds: float) -> float:

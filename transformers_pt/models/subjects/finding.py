@@ -19,6 +19,7 @@ _COUNTED = 3000  # comments, to tell which subjects are largest
 _LEAST_SHARE = 0.005
 _SAME = 0.55  # the cosine at which two named clusters are one subject
 _TYPICAL, _LONGEST_TYPICAL = 10, 300
+_STRAY = 0.5  # a sentence that fits the rest of its cluster less than this share of the usual is not typical
 
 
 def find_subjects(space: Space, title: str = "") -> list[Subject]:
@@ -54,7 +55,8 @@ def _named(
 def _typical(texts: list[str], vectors: np.ndarray, name: Name) -> tuple[str, ...]:
     """Kernel herding: each next sentence brings the mean of those chosen closest to the subject's centre."""
     target, total = centre_of(name.vector[None], vectors), np.zeros_like(name.vector)
-    is_open = np.array([len(text) <= _LONGEST_TYPICAL for text in texts])
+    fits = (vectors * unit(name.vector + vectors.sum(axis=0) - vectors)).sum(axis=1)
+    is_open = np.array([len(text) <= _LONGEST_TYPICAL for text in texts]) & (fits >= _STRAY * np.median(fits))
     is_open |= not is_open.any()
     chosen: list[str] = []
     while len(chosen) < _TYPICAL and is_open.any():

@@ -18,7 +18,7 @@ _SIGNS = {"pro": 1, "con": -1}
 _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
 #: chooses those with most false ones. Given points are few, so each can be searched for longer.
-_FOUND, _GIVEN = (0.65, 6), (0.45, 24)
+_FOUND, _GIVEN = (0.6, 6), (0.3, 24)
 _ADDS = ["cluster", "point", "centrality"]
 
 
@@ -30,7 +30,7 @@ class KeyPoints(Stage):
     `centrality`, a score for the text's making the point, which is at least `threshold` and is 1 for the
     headline. Members take their point's `stance` and `frame`, where the rows have those. Found points are
     numbered from the largest, given ones in their order. A text that makes several given points has a row
-    for each. The `threshold` is 0.65 for found points and 0.45 for given ones.
+    for each. The `threshold` is 0.6 for found points and 0.3 for given ones.
     """
 
     points: Mapping[str, str | None] | None = None
