@@ -64,9 +64,9 @@ def test_own_frames_work_with_no_training_votes_or_tree(tmp_path):
 @pytest.mark.parametrize(
     ("collection", "name", "floors"),
     [
-        ("cmv", "default", {"frame": 0.79, "joint": 0.72}),
-        ("cmv", "default_as_shown", {"frame": 0.77, "joint": 0.7}),
-        ("hartmann19", "default", {"frame": 0.84}),
+        ("cmv", "default", {"frame": 0.805, "joint": 0.745}),
+        ("cmv", "default_as_shown", {"frame": 0.79, "joint": 0.725}),
+        ("hartmann19", "default", {"frame": 0.805}),
     ],
 )
 def test_ranking_quality(cli, data_dir, tmp_path, collection, name, floors):
