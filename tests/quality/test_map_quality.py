@@ -60,9 +60,9 @@ def test_stance_from_the_reply_tree_on_cmv(data_dir):
 @pytest.mark.parametrize(
     ("part", "row", "floors"),
     [
-        ("argkp21", "mean", {"precision": 0.62, "reach": 0.43}),
-        ("substance", "all", {"F1": 0.37}),
-        ("stance", "room-for-debate", {"accuracy": 0.82, "coverage": 0.79}),
+        ("argkp21", "mean", {"precision": 0.7, "reach": 0.48}),
+        ("substance", "all", {"F1": 0.41}),
+        ("stance", "room-for-debate", {"accuracy": 0.82, "coverage": 0.81}),
     ],
 )
 def test_the_points_model_on_unseen_subjects(data_dir, part, row, floors):

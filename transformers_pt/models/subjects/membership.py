@@ -14,7 +14,7 @@ from transformers_pt.models.subjects.space import Space
 from transformers_pt.models.vectors import unit
 
 #: The least fit of a sentence that uses one of the subject's words, and of one that uses none. They are in
-#: units of `Space.spread`, as encoders differ in how alike they find texts. For MiniLM: 0.24 and 0.37.
+#: units of `Space.spread`, as encoders differ in how alike they find texts. For MiniLM: 0.27 and 0.42.
 _NAMED, _UNNAMED = 1.9, 2.9
 _MARGIN = 0.08  # one that uses none must also fit no other subject better by more than this
 _WORDS = 0.5  # the weight of the words, where the typical sentences have 1
