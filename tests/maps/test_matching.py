@@ -1,5 +1,6 @@
 """The rules of matching and of finding points, with a model whose answers are set by hand."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -55,6 +56,13 @@ def test_a_comment_on_the_other_side_is_no_member():
     assert given(search, {"point": X}, [1]) == [["pro", "unclear"]]
 
 
+def test_a_side_helps_a_doubtful_member_less_where_chatter_has_one_too():
+    search = matcher(["doubtful"], [Y], {"doubtful": 3}, sides=[1])
+    assert given(search, {"point": X}, [1]) == [["doubtful"]]
+    search.corpus = replace(search.corpus, on_claim=0.2)
+    assert given(search, {"point": X}, [1]) == [[]]
+
+
 def points(texts, vectors, odds, **options):
     found = Finder(matcher(texts, vectors, odds, **options), "Buses").points()
     return {texts[point.headline]: sorted(texts[at] for at in point.members) for point in found}
@@ -102,6 +110,11 @@ def test_a_sentence_that_leans_on_another_heads_a_point_last_or_never():
     assert headlines([never, last]) == [last]
     assert headlines([never, "Those cost too much."]) == []
     assert headlines(["Yes, I agree.", "I agree, yes, about buses."]) == []
+
+
+def test_small_talk_heads_no_point():
+    search = matcher(["Exactly my whole point.", "Precisely my own point."], [X] * 2, {})
+    assert Finder(search, "Buses").points() and not Finder(search, "Buses", {0, 1}).points()
 
 
 def test_a_whole_answer_heads_a_point_more_readily_than_part_of_one():

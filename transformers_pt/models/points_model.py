@@ -101,11 +101,8 @@ class PointsModel:
     def _network(self) -> Any:
         from transformers_pt.models.points_network import PointsNetwork
 
-        network = PointsNetwork(self.checkpoint, len(OUTPUTS))
-        network.merge(self.weights.arrays)
-        if in_eight_bits():
-            network.encoder.quantize()
-        return placed(network)
+        arrays = self.weights.arrays
+        return placed(PointsNetwork(self.checkpoint, len(OUTPUTS), arrays, in_eight_bits=in_eight_bits()))
 
 
 def points_model(models: Models = None) -> PointsModel:

@@ -8,16 +8,35 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from transformers_pt.models.encoders.deberta import Deberta
+from transformers_pt.models.runtime import eight_bits
 from transformers_pt.models.runtime.hub import Checkpoint
 
 _SCALE = 2.0
 
 
 class PointsNetwork(nn.Module):
-    def __init__(self, checkpoint: Checkpoint, outputs: int) -> None:
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        outputs: int,
+        trained: Mapping[str, np.ndarray] | None = None,
+        *,
+        in_eight_bits: bool = False,
+    ) -> None:
+        """What an earlier network `trained` is added into the plain layers, so that it costs no time."""
         super().__init__()
-        self.encoder = Deberta(checkpoint)
+        tensors = {name: torch.tensor(array).float() for name, array in (trained or {}).items()}
+
+        def finish(name: str, layer: nn.Module) -> None:
+            _merge(layer, f"encoder.{name}", tensors)
+            if in_eight_bits:
+                eight_bits.quantize(layer)
+
+        self.encoder = Deberta(checkpoint, finish)
         self.output = nn.Linear(self.encoder.pooler.out_features, outputs)
+        if tensors:
+            _merge(self.encoder, "encoder", tensors)
+            self.output.load_state_dict({part: tensors[f"output.{part}"] for part in ("weight", "bias")})
 
     def forward(self, texts: Sequence[Sequence[int]]) -> Tensor:
         """Logits, a row for each list of token ids."""
@@ -36,14 +55,11 @@ class PointsNetwork(nn.Module):
         parameters = {name: value for name, value in self.named_parameters() if value.requires_grad}
         return {name: value.detach().half().cpu().numpy() for name, value in parameters.items()}
 
-    @torch.no_grad()
-    def merge(self, trained: Mapping[str, np.ndarray]) -> None:
-        """Add what `trained` gave into the plain layers, so that the adapter costs no time."""
-        tensors = {name: torch.tensor(array).float() for name, array in trained.items()}
-        self.output.load_state_dict({part: tensors[f"output.{part}"] for part in ("weight", "bias")})
-        for name in (name.removesuffix(".up") for name in tensors if name.endswith(".up")):
-            weight = self.get_parameter(f"{name}.weight")
-            weight.addmm_(tensors[f"{name}.up"], tensors[f"{name}.down"], alpha=_SCALE)
+
+def _merge(holder: nn.Module, prefix: str, tensors: Mapping[str, Tensor]) -> None:
+    for name, child in holder.named_children():
+        if isinstance(child, nn.Linear) and (up := tensors.get(f"{prefix}.{name}.up")) is not None:
+            child.weight.addmm_(up, tensors[f"{prefix}.{name}.down"], alpha=_SCALE)
 
 
 class _Adapted(nn.Module):

@@ -1,7 +1,7 @@
 """Key point analysis: group the sentences, give each group a headline, and keep those that match it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,7 @@ Group = list[int]
 #: Groups are joined while the mean cosine between them is above this, in the first round and the second.
 _LINKED, _LINKED_AGAIN = 0.2, 0.3
 #: The most sentences that are grouped. Past it an even sample is, and the others can still be members.
-_GROUPED = 4000
+_GROUPED = 3000
 #: The points that a round seeks in a small discussion, and the sentences that earn one more.
 _POINTS, _SENTENCES_A_POINT = 24, 250
 #: The groups that are read for each point that is sought: many have no sentence that stands alone.
@@ -32,7 +32,7 @@ _NEAR, _SAME = 0.3, 0.5
 #: A sentence is tried against this many of its nearest points, down to this cosine.
 _CHOICES, _FAR = 2, 0.1
 #: Openings that lean on what came before. Those that often mean the proposal, as "it" does, only cost.
-_LEANS = re.compile(r"(?i)\W*(?:they|these|those|their|that|he|she|his|her|such|then|otherwise)\b")
+_LEANS = re.compile(r"(?i)\W*(?:they|these|those|their|that|which|he|she|his|her|such|then|otherwise)\b")
 _MAY_LEAN = re.compile(
     r"(?i)\W*(?:it|this|and|but|so|or|also|indeed|however|therefore|you|I (?:dis)?agree)\b"
 )
@@ -53,8 +53,8 @@ class Found:
 class Finder:
     """Finds a discussion's own points."""
 
-    def __init__(self, matcher: Matcher, title: str) -> None:
-        self.matcher, self.corpus, self.title = matcher, matcher.corpus, title
+    def __init__(self, matcher: Matcher, title: str, small_talk: Container[int] = ()) -> None:
+        self.matcher, self.corpus, self.title, self.small_talk = matcher, matcher.corpus, title, small_talk
 
     def points(self) -> list[Found]:
         """Each has two voices or more. No sentence is in two.
@@ -72,14 +72,11 @@ class Finder:
         return self._matched(headed, everything)
 
     def _groups(self, among: np.ndarray, linked: float) -> list[Group]:
-        """By average linkage, with the two sides as far apart as can be."""
-        vectors, sides = self.corpus.vectors[among], self.corpus.sides[among].astype(np.int8)
+        """By average linkage."""
         labels = np.zeros(len(among), int)
         if len(among) > 1:
-            distances = squareform(
-                np.where(np.outer(sides, sides) < 0, 2, 1 - vectors @ vectors.T), checks=False
-            )
-            labels = fcluster(linkage(distances.clip(0), "average"), 1 - linked, "distance")
+            tree = linkage(_distances(self.corpus.vectors[among], self.corpus.sides[among]), "average")
+            labels = fcluster(tree, 1 - linked, "distance")
         return [among[labels == label].tolist() for label in np.unique(labels)]
 
     def _matched(self, groups: dict[int, Group], among: np.ndarray) -> list[Found]:
@@ -162,5 +159,14 @@ class Finder:
             word_count(text) in _HEADLINE_WORDS
             and len(set(stems(text)) - subject) > 1
             and not _LEANS.match(text)
-            for text in self.corpus.texts
+            and at not in self.small_talk
+            for at, text in enumerate(self.corpus.texts)
         ]
+
+
+def _distances(vectors: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """Cosine distances as `linkage` takes them, with the two sides as far apart as can be."""
+    cosines = vectors @ vectors.T
+    cosines[np.ix_(sides > 0, sides < 0)] = cosines[np.ix_(sides < 0, sides > 0)] = -1
+    cosines = squareform(cosines, checks=False)
+    return 1 - cosines.clip(max=1, out=cosines)

@@ -42,6 +42,8 @@ class Corpus:
     voices: Sequence[frozenset[str]]
     #: Those that are a whole comment.
     whole: frozenset[int] = frozenset()
+    #: The share of the comments with a side that speak to the claim.
+    on_claim: float = 1.0
 
     def support(self, members: Iterable[int]) -> int:
         return len(frozenset().union(*(self.voices[at] for at in members)))
@@ -114,7 +116,7 @@ class Matcher:
         ].tolist()
 
     def _score(self, point: Sought, at: int, odds: float) -> float:
-        agrees = self.corpus.sides[at] * point.side > 0
+        agrees = self.corpus.on_claim * (self.corpus.sides[at] * point.side > 0)
         return float(
             sigmoid(np.array(_MODEL * odds + _COSINE * point.cosines[at] + _SIDE * agrees + _INTERCEPT))
         )

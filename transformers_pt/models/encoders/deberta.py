@@ -6,14 +6,13 @@ small batch itself. They are projected once here, and only the distances that oc
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from transformers_pt.models.runtime import eight_bits
 from transformers_pt.models.runtime.hub import Checkpoint
 
 Tensors = Mapping[str, Tensor]
@@ -22,7 +21,10 @@ Tensors = Mapping[str, Tensor]
 class Deberta(nn.Module):
     """A checkpoint for sequence classification, up to its pooled vector. Its weights are frozen."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, finish: Callable[[str, nn.Module], None] | None = None
+    ) -> None:
+        """`finish` may change each layer, given with its name, before the next one takes up memory."""
         super().__init__()
         with checkpoint.loading():
             config = json.loads(checkpoint.file("config.json").read_bytes())
@@ -34,10 +36,11 @@ class Deberta(nn.Module):
         positions = _norm(stored, "encoder.LayerNorm", config)(
             stored["encoder.rel_embeddings.weight"].float()
         )
-        self.layers = nn.ModuleList(
-            _Layer(stored, f"encoder.layer.{n}", config, positions)
-            for n in range(config["num_hidden_layers"])
-        )
+        self.layers = nn.ModuleList()
+        for number in range(config["num_hidden_layers"]):
+            self.layers.append(_Layer(stored, f"encoder.layer.{number}", config, positions))
+            if finish:
+                finish(f"layers.{number}", self.layers[-1])
         self.pooler, self.classifier = _dense(stored, "pooler.dense"), _dense(stored, "classifier")
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
@@ -48,13 +51,6 @@ class Deberta(nn.Module):
         for layer in self.layers:
             states = layer(states, distances, padding, first_only=layer is self.layers[-1])
         return functional.gelu(self.pooler(states[:, 0]))
-
-    def quantize(self) -> None:
-        """Put the layers' frozen products in 8 bits, also those under an adapter."""
-        for holder in list(self.layers.modules()):
-            for name, child in list(holder.named_children()):
-                if isinstance(child, nn.Linear):
-                    setattr(holder, name, eight_bits.Linear(child))
 
     def _distances(self, length: int) -> Tensor:
         """Each pair of tokens' row among the positions: exact when near, in logarithmic steps when far."""

@@ -27,6 +27,14 @@ class Linear(nn.Module):
         return _Product.apply(inputs, self.matrix, self.bias)
 
 
+def quantize(module: nn.Module) -> None:
+    """Put its dense layers in 8 bits, also the frozen ones under an adapter."""
+    for holder in list(module.modules()):
+        for name, child in list(holder.named_children()):
+            if isinstance(child, nn.Linear):
+                setattr(holder, name, Linear(child))
+
+
 class _Matrix:
     def __init__(self, weight: Tensor) -> None:
         """`weight` has a row an output."""

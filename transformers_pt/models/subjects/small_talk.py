@@ -17,6 +17,12 @@ _REMARKS = """
     Shame on you. | Wow.
 """
 _SMALL_TALK = [remark.strip() for line in _REMARKS.strip().splitlines() for remark in line.split("|")]
+#: With talk about the debate itself. No point is headed by a sentence like one of these.
+NO_HEADLINES = [
+    *_SMALL_TALK,
+    *("That is exactly my point.", "You are missing the point.", "There is no argument for it."),
+    *("You did not answer my question.", "That has nothing to do with it.", "You have not changed my view."),
+]
 
 
 def is_small_talk(vectors: np.ndarray, space: Space, least: float = OF_TEXT) -> np.ndarray:

@@ -10,7 +10,9 @@ from transformers_pt.models.clustering.key_points import Finder
 from transformers_pt.models.clustering.matching import Corpus, Matcher, Members
 from transformers_pt.models.clustering.neighbourhood import set_apart
 from transformers_pt.models.points_model import points_model
+from transformers_pt.models.subjects.small_talk import NO_HEADLINES
 from transformers_pt.stages.base import Stage, check_range
+from transformers_pt.stages.maps.comment_stance import REPLIES
 from transformers_pt.stages.maps.labeller import claims, encoded
 from transformers_pt.text.claims import claim
 
@@ -19,6 +21,8 @@ _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
 #: chooses those with most false ones. Given points are few, so each can be searched for longer.
 _FOUND, _GIVEN = (0.6, 6), (0.3, 24)
+_REPLIES_ON_CLAIM = 0.6  # a reply tree gives a side to chatter too; this is the share in `cmv`
+_SMALL_TALK = 0.6  # the cosine to a stock remark
 _ADDS = ["cluster", "point", "centrality"]
 
 
@@ -57,17 +61,17 @@ class KeyPoints(Stage):
         first = np.unique(number, return_index=True)[1]
         vectors, subject = encoded(rows.iloc[first].assign(query=title), models.encoder)
         given = list(self.points or ())
-        vectors = set_apart(
-            np.vstack([vectors, *([models.encoder.encode(given)] if given else [])]), subject, len(first)
-        )
+        vectors = np.vstack([vectors, models.encoder.encode(given or NO_HEADLINES)])
+        vectors, others = np.split(set_apart(vectors, subject, len(first)), [len(first)])
         sides = keys["side"].fillna(0).to_numpy(int)[first]
         voices = _voices(rows).groupby(number).agg(frozenset).tolist()
         whole = frozenset(number[~rows.get("comment", rows["docno"]).duplicated(keep=False)].tolist())
-        corpus = Corpus(rows["text"].iloc[first].tolist(), vectors[: len(first)], sides, voices, whole)
+        on_claim = _REPLIES_ON_CLAIM if REPLIES in set(rows.get("evidence", ())) else 1
+        corpus = Corpus(rows["text"].iloc[first].tolist(), vectors, sides, voices, whole, on_claim)
         usual, patience = _GIVEN if given else _FOUND
         threshold = usual if self.threshold is None else self.threshold
         matcher = Matcher(corpus, points_model(self.models), threshold, patience)
-        points = self._given(matcher, vectors[len(first) :]) if given else self._found(matcher, title)
+        points = self._given(matcher, others) if given else self._found(matcher, title, others)
         return _joined(rows, number, points)
 
     def _given(self, matcher: Matcher, vectors: np.ndarray) -> list["_Point"]:
@@ -78,9 +82,10 @@ class KeyPoints(Stage):
             for (text, side), members in zip(stated.items(), found, strict=True)
         ]
 
-    def _found(self, matcher: Matcher, title: str) -> list["_Point"]:
+    def _found(self, matcher: Matcher, title: str, remarks: np.ndarray) -> list["_Point"]:
         corpus, points = matcher.corpus, []
-        for found in Finder(matcher, title).points():
+        small_talk = set(np.flatnonzero((corpus.vectors @ remarks.T).max(axis=1) >= _SMALL_TALK))
+        for found in Finder(matcher, title, small_talk).points():
             side = int(corpus.sides[found.headline]) or _side(corpus, found.members)
             members = {at: chance for at, chance in found.members.items() if corpus.sides[at] * side >= 0}
             if corpus.support(members) > 1:

@@ -18,7 +18,7 @@ from transformers_pt.models import points_model
 from transformers_pt.models.encoders.sentence import MINILM, quick_encoder
 from transformers_pt.models.points_model import OUTPUTS, STANCES
 from transformers_pt.models.points_network import PointsNetwork
-from transformers_pt.models.runtime import weights
+from transformers_pt.models.runtime import eight_bits, weights
 from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.descent import descend
@@ -115,7 +115,7 @@ def _untrained(checkpoint: Checkpoint, layers: int) -> PointsNetwork:
         network.output.bias.zero_()
     points_model.placed(network).adapt(layers, RANK)
     if points_model.in_eight_bits():
-        network.encoder.quantize()
+        eight_bits.quantize(network.encoder.layers)
     return network
 
 
