@@ -37,8 +37,8 @@ _NO_CLAIM = (
 )
 _UNDECIDED = "Most stances are unclear, so the counts of pro and con do not show which side prevails."
 _MULTILINGUAL = (
-    "The multilingual models misread sides more often than the English ones, and miss more of a point's "
-    "comments. Read the comments behind a count before you quote it."
+    "The multilingual models misread sides more often than the English ones, and more of a point's "
+    "comments are wrong or missed. Read the comments behind a count before you quote it."
 )
 _SAMPLED = "The map is of a random sample of {:,} of the {:,} comments. Its counts are the sample's."
 

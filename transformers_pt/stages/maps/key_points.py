@@ -84,7 +84,7 @@ class KeyPoints(Stage):
 
     def _found(self, matcher: Matcher, title: str, remarks: np.ndarray) -> list["_Point"]:
         corpus, points = matcher.corpus, []
-        small_talk = set(np.flatnonzero((corpus.vectors @ remarks.T).max(axis=1) >= _SMALL_TALK))
+        small_talk = set(np.flatnonzero((corpus.vectors @ remarks.T).max(axis=1) >= _SMALL_TALK).tolist())
         for found in Finder(matcher, title, small_talk).points():
             side = int(corpus.sides[found.headline]) or _side(corpus, found.members)
             members = {at: chance for at, chance in found.members.items() if corpus.sides[at] * side >= 0}
