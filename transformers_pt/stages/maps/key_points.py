@@ -21,6 +21,8 @@ _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
 #: chooses those with most false ones. Given points are few, so each can be searched for longer.
 _FOUND, _GIVEN = (0.6, 6), (0.3, 24)
+#: Its scores run high: in three German conversations, most members below this did not make their point.
+_FOUND_MULTILINGUAL = (0.8, 6)
 _REPLIES_ON_CLAIM = 0.6  # a reply tree gives a side to chatter too; this is the share in `cmv`
 _SMALL_TALK = 0.6  # the cosine to a stock remark
 _ADDS = ["cluster", "point", "centrality"]
@@ -34,7 +36,8 @@ class KeyPoints(Stage):
     `centrality`, a score for the text's making the point, which is at least `threshold` and is 1 for the
     headline. Members take their point's `stance` and `frame`, where the rows have those. Found points are
     numbered from the largest, given ones in their order. A text that makes several given points has a row
-    for each. The `threshold` is 0.6 for found points and 0.3 for given ones.
+    for each. The `threshold` is 0.6 for found points (0.8 with the multilingual models) and 0.3 for given
+    ones.
     """
 
     points: Mapping[str, str | None] | None = None
@@ -68,7 +71,7 @@ class KeyPoints(Stage):
         whole = frozenset(number[~rows.get("comment", rows["docno"]).duplicated(keep=False)].tolist())
         on_claim = _REPLIES_ON_CLAIM if REPLIES in set(rows.get("evidence", ())) else 1
         corpus = Corpus(rows["text"].iloc[first].tolist(), vectors, sides, voices, whole, on_claim)
-        usual, patience = _GIVEN if given else _FOUND
+        usual, patience = _GIVEN if given else _FOUND_MULTILINGUAL if models.is_multilingual else _FOUND
         threshold = usual if self.threshold is None else self.threshold
         matcher = Matcher(corpus, points_model(self.models), threshold, patience)
         points = self._given(matcher, others) if given else self._found(matcher, title, others)
