@@ -15,8 +15,7 @@ from transformers_pt.datasets.catalogue import collection
 from transformers_pt.datasets.grades import graded
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.combination import Combination
-from transformers_pt.models.encoders.sentence import ADAPTER
-from transformers_pt.models.runtime.weights import Weights, load
+from transformers_pt.models.runtime.weights import Weights
 from transformers_pt.pipelines import default_features, thread_of
 from transformers_pt.stages.default.combine import Combine
 from transformers_pt.stages.default.frame_model import FrameModel
@@ -50,8 +49,8 @@ def training_rows(data: str, models: Models = None) -> pd.DataFrame:
 
 
 def _seen_by_encoder(models: Models) -> list[str]:
-    adapter = bundle(models).adapter
-    return load(adapter, ADAPTER).card["discussions"] if adapter else []
+    adapter = bundle(models).encoder.adapter
+    return adapter.card["discussions"] if adapter else []
 
 
 def refitted(combination: Combination, labelled: pd.DataFrame, without: str) -> Combination:

@@ -99,10 +99,8 @@ class Bundle:
         """What weights record of the encoder that they were fitted on."""
         checkpoint = self.encoder.checkpoint
         name = Path(checkpoint.name).name if checkpoint.is_folder else checkpoint.name
-        adapter = self.encoder.revisions().get("encoder adapter")
-        return {"encoder": name, "revision": checkpoint.fingerprint} | (
-            {"adapter": adapter} if adapter else {}
-        )
+        card, adapter = {"encoder": name, "revision": checkpoint.fingerprint}, self.encoder.adapter
+        return card | {"adapter": adapter.checksum} if adapter else card
 
     @property
     def encoder_label(self) -> str:

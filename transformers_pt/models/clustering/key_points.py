@@ -113,7 +113,9 @@ class Finder:
                 rivals[n] = dict(eligible[:_RIVALS])
         headed: dict[int, Group] = {}
         for start in range(0, _GROUPS_A_POINT * most, _ABREAST):
-            some = list(rivals)[start : start + _ABREAST] if len(headed) < most else []
+            some = list(rivals)[start : start + _ABREAST]
+            if not some or len(headed) >= most:
+                break
             quality = self._quality([at for n in some for at in rivals[n]])
             for n in some:
                 worth = {

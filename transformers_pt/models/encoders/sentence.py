@@ -34,6 +34,8 @@ _ONNX = "onnx/model.onnx"
 class Encoder:
     """Any sentence-transformers model, on a GPU when there is one."""
 
+    adapter: Weights | None = None
+
     def __init__(self, name: str) -> None:
         #: Two encoders of the same name give vectors that can be compared.
         self.name = name
