@@ -7,6 +7,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -16,6 +17,7 @@ from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.json_values import parse_json
 from transformers_pt.readers.sites.reddit import Record, RedditReader, bare_id
 from transformers_pt.readers.sources import Source, UnrecognisedError, chunks, files_in, opened
+from transformers_pt.system.ahead import ahead
 from transformers_pt.system.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -146,11 +148,11 @@ def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
     import numpy as np  # it counts five times as fast as `bytes.count`
 
     line, rest = 1, b""
-    with opened(path) as raw:
+    with opened(path) as raw, closing(ahead(_gathered(chunks(raw, str(path))))) as gathered:
         size = path.stat().st_size or None
         with progress(None, path.name, total=size, unit="B") as bar:
             bar.unit_scale = True
-            for *pieces, last in _gathered(chunks(raw, str(path))):
+            for *pieces, last in gathered:
                 bar.update(raw.tell() - bar.n if size else sum(map(len, pieces), len(last)))
                 if cut := last.rfind(b"\n") + 1:
                     block, rest = b"".join([rest, *pieces, memoryview(last)[:cut]]), last[cut:]
