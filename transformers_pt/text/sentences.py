@@ -7,7 +7,7 @@ import sentencex
 
 from transformers_pt.text.cleaning import clean_paragraph
 from transformers_pt.text.paragraphs import Span, paragraph_spans
-from transformers_pt.text.words import UNSPACED, words
+from transformers_pt.text.words import UNSPACED, has_words
 
 _CLOSING_MARKS = re.compile(rf"[*_~]*+(?:\s++|$)|(?<=[。！？」』）])[*_~]*+|(?<=[{UNSPACED}][!?])(?![!?])")
 _LIST_NUMBER = re.compile(r"\W*+(?:\d{1,3}|[a-zA-Z])\W*+")
@@ -25,7 +25,7 @@ def own_sentences(text: str, language: str = "en", plain: bool = False) -> dict[
         for sentence in _cut(paragraph, language) if clean_paragraph(paragraph, plain) else ():
             pattern = _UNSPACED_PIECE if _CHARACTERS.search(paragraph, *sentence) else _PIECE
             for piece in pattern.finditer(paragraph, *sentence):
-                if words(cleaned := clean_paragraph(piece[0], plain)):
+                if has_words(cleaned := clean_paragraph(piece[0], plain)):
                     first = start + piece.start()
                     found[first, first + len(piece[0].rstrip())] = cleaned
     return found

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 import Stemmer
 
@@ -13,6 +14,7 @@ MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 
 _WORD = re.compile(rf"[\w{MARKS}]+")
 _CHARACTER = re.compile(rf"[{UNSPACED}]")
+_ASCII_WORDS = bytes(ord(chr(code).lower() if _WORD.match(chr(code)) else " ") for code in range(128)) * 2
 _RUN = re.compile(rf"[{UNSPACED}]+")
 _SHORT = re.compile("[\u3400-\u9fff]")
 #: The words that a Chinese character stands for, and a letter of the other unspaced scripts.
@@ -33,7 +35,13 @@ _FUNCTION_WORDS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits. In a script without spaces, each character stands alone."""
-    return _WORD.findall((text if text.isascii() else _CHARACTER.sub(r" \g<0> ", text)).lower())
+    if text.isascii():  # the same, four times as fast
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    return _WORD.findall(_CHARACTER.sub(r" \g<0> ", text).lower())
+
+
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(text) or _CHARACTER.search(text))
 
 
 def word_count(text: str) -> int:
@@ -68,7 +76,13 @@ def stems(text: str, language: str = "en") -> list[str]:
     """
     content = [word for word in words(text) if word not in _FUNCTION_WORDS and len(word) > 1]
     runs = [] if text.isascii() else _RUN.findall(text)
-    return stemmer(language)(content) + [run[at : at + 2] for run in runs for at in range(len(run) - 1 or 1)]
+    pairs = [run[at : at + 2] for run in runs for at in range(len(run) - 1 or 1)]
+    return [_stem(word, language) for word in content] + pairs
+
+
+@lru_cache(maxsize=2**16)
+def _stem(word: str, language: str) -> str:
+    return stemmer(language)([word])[0]
 
 
 def stemmer(language: str) -> Callable[[list[str]], list[str]]:
