@@ -3,9 +3,11 @@
 import argparse
 import sys
 
-from transformers_pt.cli import guarded
+from transformers_pt.cli import guarded, inputs
 from transformers_pt.studies.frame_counts import frame_counts
 
 if __name__ == "__main__":
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    sys.exit(guarded(lambda: print(frame_counts().markdown(), end="")))
+    parser = argparse.ArgumentParser(description=__doc__)
+    inputs.add_models(parser)
+    args = parser.parse_args()
+    sys.exit(guarded(lambda: print(frame_counts(models=args.models).markdown(), end="")))

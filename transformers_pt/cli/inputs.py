@@ -72,8 +72,8 @@ def add_variants(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:
-    about = "a bundle of your own, the shipped one for other languages, or the one with no adapter"
-    parser.add_argument("--models", metavar="DIR|multilingual|plain", help=about)
+    about = "a folder with a bundle of your own, or a shipped one: full, skimming, multilingual or plain"
+    parser.add_argument("--models", metavar="BUNDLE", help=about)
 
 
 def add_language(parser: argparse.ArgumentParser, default: str = "detected in each discussion") -> None:

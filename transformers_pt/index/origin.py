@@ -10,6 +10,7 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame, Inventory
 from transformers_pt.core.subjects import Subject
 from transformers_pt.models.bundle import NAMED, PLAIN, SHIPPED, Bundle, Models, bundle, described
+from transformers_pt.models.encoders.skimming import SKIMMING
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,14 @@ class Origin:
     #: The bundle's folder, or the name of a shipped one, as `bundle` takes it.
     models: str | None
     frames: Inventory
+    #: The checksum of the weights that change the encoder.
     adapter: str = ""
 
     @classmethod
     def of(cls, models: Bundle, frames: Inventory) -> Self:
         card, folder = models.card(), None if models.folder == SHIPPED.resolve() else str(models)
-        return cls(
-            card["encoder"], card["revision"], models.splitter, folder, frames, card.get("adapter", "")
-        )
+        adapter = models.load(SKIMMING).checksum if models.skimming else card.get("adapter", "")
+        return cls(card["encoder"], card["revision"], models.splitter, folder, frames, adapter)
 
     @classmethod
     def read(cls, database: sqlite3.Connection) -> Self:

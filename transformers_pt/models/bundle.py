@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from transformers_pt.core.errors import FramesError
 from transformers_pt.models.encoders.multilingual import multilingual_encoder
 from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, Encoder, quick_encoder
+from transformers_pt.models.encoders.skimming import SKIMMING, skimming_encoder
 from transformers_pt.models.runtime import weights
 from transformers_pt.system import files, locations
 from transformers_pt.text.language import code_of
@@ -18,11 +19,12 @@ from transformers_pt.text.language import code_of
 Models: TypeAlias = "str | Path | Bundle | None"
 
 SHIPPED = locations.WEIGHTS
-#: The other shipped bundles. A folder of such a name is written ./multilingual.
-NAMED = MULTILINGUAL, PLAIN = "multilingual", "plain"
+#: The shipped bundles, of which "full" is the usual one. A folder of such a name is written ./multilingual.
+NAMED = MULTILINGUAL, PLAIN, FULL, _ = "multilingual", "plain", "full", SKIMMING
 #: The name of each file in a bundle, by the `pt-frames train` command that writes it.
 FILES = {
     ADAPTER: "encoder.safetensors",
+    SKIMMING: "skimming.safetensors",
     "default": "default.json",
     "frames": "frames.safetensors",
     "stance": "stance.safetensors",
@@ -50,6 +52,8 @@ class Bundle:
     adapter: Path | None = None
     #: The other languages of a mixed discussion.
     others: tuple[str, ...] = ()
+    #: The weights of a faster imitation of the encoder, which then takes its place.
+    skimming: Path | None = None
 
     def __str__(self) -> str:
         return self.folder.name if self.folder.parent == SHIPPED.resolve() else str(self.folder)
@@ -71,13 +75,20 @@ class Bundle:
 
     @property
     def encoder(self) -> Encoder:
+        if self.skimming:
+            return skimming_encoder(self.encoder_name, self.in_full.encoder, self.skimming)
         if self.is_multilingual and not self.adapter:
             return multilingual_encoder(self.encoder_name)
         return quick_encoder(self.encoder_name, self.adapter)
 
+    @property
+    def in_full(self) -> "Bundle":
+        """With the encoder that reads every token."""
+        return replace(self, skimming=None)
+
     def behind(self, card: Mapping[str, Any]) -> "Bundle":
         """The bundle whose vectors those weights read: without the adapter, if they were fitted without."""
-        return self if card.get("adapter") else replace(self, adapter=None)
+        return self if card.get("adapter") else replace(self.in_full, adapter=None)
 
     def path(self, kind: str) -> Path:
         """The bundle's own weights of that kind, failing that those of the nearest shipped one."""
@@ -104,7 +115,11 @@ class Bundle:
 
     @property
     def encoder_label(self) -> str:
-        return self.card()["encoder"] + (", adapted" if self.adapter else "")
+        return (
+            self.card()["encoder"]
+            + (", adapted" if self.adapter else "")
+            + (", skimming" if self.skimming else "")
+        )
 
     def check(self, card: Mapping[str, Any], path: object, kind: str) -> None:
         """Refuse weights from another encoder. The first ones had no revision, and all were MiniLM's."""
@@ -124,7 +139,7 @@ class Bundle:
         """Changes with the encoder, the splitter and any weights, the shipped ones included."""
         digest = hashlib.sha256(f"{self.encoder.checkpoint.fingerprint} {self.splitter}".encode())
         digest.update(self.encoder.name.encode())
-        for path in [*sorted(filter(Path.is_file, SHIPPED.rglob("*"))), *map(self.path, FILES)]:
+        for path in filter(Path.is_file, [*sorted(SHIPPED.rglob("*")), *map(self.path, FILES)]):
             digest.update(path.read_bytes())
         return digest.hexdigest()
 
@@ -139,8 +154,9 @@ def bundle(models: Models = None) -> Bundle:
     """The bundle in a folder. One with no bundle.json has the shipped encoder, adapter and splitter."""
     if isinstance(models, Bundle):
         return models
-    folder = SHIPPED / str(models) if models in NAMED else Path(SHIPPED if models is None else models)
-    folder = folder.expanduser()
+    if models is None or models == FULL:
+        models = SHIPPED
+    folder = SHIPPED / str(models) if models in NAMED else Path(models).expanduser()
     names = [_MANIFEST, *FILES.values()]
     if not any((folder / name).is_file() for name in names):
         raise FramesError(
@@ -148,7 +164,10 @@ def bundle(models: Models = None) -> Bundle:
         )
     manifest = folder / _MANIFEST if (folder / _MANIFEST).exists() else SHIPPED / _MANIFEST
     adapters = (each.resolve() / FILES[ADAPTER] for each in (folder, manifest.parent))
-    return Bundle(folder.resolve(), *_read(manifest), next(filter(Path.exists, adapters), None))
+    adapter, skimming = next(filter(Path.exists, adapters), None), folder.resolve() / FILES[SKIMMING]
+    return Bundle(
+        folder.resolve(), *_read(manifest), adapter, skimming=skimming if skimming.exists() else None
+    )
 
 
 def for_language(language: str | None, models: Models = None) -> Models:

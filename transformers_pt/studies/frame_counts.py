@@ -8,6 +8,7 @@ from transformers_pt.datasets import grades
 from transformers_pt.datasets.catalogue import collection
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.evaluation.left_out import features
+from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.stages.default.combine import Combine
 
 #: The shipped weights were fitted and chosen on none of these.
@@ -26,20 +27,21 @@ _NOTES = [
 ]
 
 
-def frame_counts(names: Sequence[str] = UNSEEN) -> Page:
+def frame_counts(names: Sequence[str] = UNSEEN, models: Models = None) -> Page:
     scores = {}
     for name in names:
-        rows = labelled_features(name)
-        scores[name] = count_scores(Combine()(rows))
+        rows = labelled_features(name, models)
+        scores[name] = count_scores(Combine(models=models)(rows))
         unknown = rows.assign(**dict.fromkeys(SUPERVISED, float("nan")))
-        scores[f"{name}, own frames"] = count_scores(Combine()(unknown))
+        scores[f"{name}, own frames"] = count_scores(Combine(models=models)(unknown))
     heading = {"Labelled by": "; ".join(f"{name}: {collection(name).labelled_by}" for name in names)}
+    heading["Sentence encoder"] = bundle(models).encoder_label
     return Page("Counts of the default pipeline against the labels", pd.DataFrame(scores).T, heading, _NOTES)
 
 
-def labelled_features(name: str) -> pd.DataFrame:
+def labelled_features(name: str, models: Models = None) -> pd.DataFrame:
     """The rows that have a label, with `truth`: a grade of 2 or more, or a yes where there are no grades."""
-    rows = features(collection(name).discussions)
+    rows = features(collection(name).discussions, models)
     if grades.path_of(name).exists():
         return grades.graded(rows, name).eval("truth = grade >= 2")
     return rows.merge(collection(name).judgments("frame")).eval("truth = label > 0")

@@ -23,15 +23,15 @@ COLLECTIONS = ("substance", "ottensen")
 Method = Callable[[pd.DataFrame, Models], Sequence[Set[object]]]
 
 
-def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3) -> Page:
+def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3, models: Models = None) -> Page:
     methods: dict[str, list[Method]] = {"Subjects": [_ours], **_rivals(seeds)}
     heading, scores = {}, {}
     for name in collections:
-        comments, models = _collection(name)
-        rows = Sentences(models=models)(comments.assign(plain=True))
-        heading[name] = f"{len(rows)} comments, encoded with {bundle(models).encoder_label}"
+        comments, own = _collection(name, models)
+        rows = Sentences(models=own)(comments.assign(plain=True))
+        heading[name] = f"{len(rows)} comments, encoded with {bundle(own).encoder_label}"
         for method, runs in methods.items():
-            each = [best_match(list(rows["truth"]), run(rows, models)) for run in runs]
+            each = [best_match(list(rows["truth"]), run(rows, own)) for run in runs]
             means = pd.DataFrame(each).mean()
             scores[f"{name}: {method}"] = {**means, "found": f"{means['found']:.0f}"}
     notes = [
@@ -44,12 +44,13 @@ def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3) -> Page:
     return Page("Subjects against people's themes", pd.DataFrame(scores).T, heading, notes)
 
 
-def _collection(name: str) -> tuple[pd.DataFrame, Models]:
+def _collection(name: str, models: Models) -> tuple[pd.DataFrame, Models]:
     """Its comments, with their themes in `truth`, and the bundle for their language."""
     columns = {"id": "docno", "points": "truth", "themes": "truth"}
     if name == "substance":
-        return substance.comments().rename(columns=columns).assign(query=substance.CLAIM), None
-    return ottensen.comments().rename(columns=columns).assign(query=ottensen.TITLE), for_language("de")
+        return substance.comments().rename(columns=columns).assign(query=substance.CLAIM), models
+    comments = ottensen.comments().rename(columns=columns).assign(query=ottensen.TITLE)
+    return comments, for_language("de", models)
 
 
 def _ours(rows: pd.DataFrame, models: Models) -> list[set[object]]:

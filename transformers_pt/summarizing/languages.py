@@ -1,4 +1,4 @@
-"""Choosing a discussion's models by its language, and telling the reader what they cannot read."""
+"""Choosing a discussion's models by its language and size, and telling the reader what they cannot read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,8 +7,14 @@ from typing import Self
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.languages import Language
 from transformers_pt.models.bundle import MULTILINGUAL, Models, bundle
+from transformers_pt.models.encoders.skimming import SKIMMING
+from transformers_pt.models.runtime.acceleration import precision
+from transformers_pt.models.runtime.batching import has_cuda
 from transformers_pt.text import language as detector
 from transformers_pt.text.prepared import own_words
+
+#: Characters of comments. Below this, skimming would save less than five seconds.
+SKIMMED_ABOVE = 1_000_000
 
 _NAMED = 4  # languages, in a report
 
@@ -28,6 +34,8 @@ class Choice:
         gained = sum(shares[code] for code in shares if code != "en" and bundle(MULTILINGUAL).knows(code))
         if models is None and gained >= detector.REAL_SHARE:
             models = MULTILINGUAL
+        elif models is None and _is_worth_skimming(discussion):
+            models = SKIMMING
         found = bundle(models)
         if found.is_multilingual:
             models = found = found.speaking(*_largest(shares))
@@ -37,6 +45,11 @@ class Choice:
         main = next(iter(shares), found.splitter)
         chosen = Language(main, about or f"{detector.name_of(main)} (assumed)", is_known)
         return cls(chosen, models, (_warning(unread, is_known),) if unread else ())
+
+
+def _is_worth_skimming(discussion: Discussion) -> bool:
+    is_large = sum(len(comment.text) for comment in discussion.comments) > SKIMMED_ABOVE
+    return is_large and precision() == "fast" and not has_cuda()
 
 
 def _detected(discussion: Discussion) -> dict[str, float]:

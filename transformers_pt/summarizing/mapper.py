@@ -21,6 +21,7 @@ from transformers_pt.stages.maps.argument_sentences import ArgumentSentences
 from transformers_pt.stages.maps.comment_stance import NONE, CommentStance
 from transformers_pt.stages.maps.frame_label import FrameLabel
 from transformers_pt.stages.maps.key_points import KeyPoints
+from transformers_pt.stages.sentences import Sentences
 from transformers_pt.summarizing.assessment import Assessment, pipeline_for
 from transformers_pt.summarizing.languages import Choice
 from transformers_pt.summarizing.point_names import PointNames
@@ -74,11 +75,12 @@ class Mapper:
 
     def _found(self, assessment: Assessment, models: Mapping[str, str]) -> ArgumentMap:
         discussion, intake, choice = assessment.discussion, assessment.intake, assessment.choice
-        stance = CommentStance([discussion], models=choice.models)
-        cutting = ArgumentSentences(models=choice.models)
-        grouping: pt.Transformer = KeyPoints(self.points, models=choice.models)
+        in_full = bundle(choice.models).in_full  # points turn on small words, and a sample bounds their cost
+        stance = CommentStance([discussion], models=in_full)
+        cutting = ArgumentSentences(models=in_full)
+        grouping: pt.Transformer = KeyPoints(self.points, models=in_full)
         if not are_subjects(self.inventory):  # a point's subject is that of its comments
-            grouping = FrameLabel(frames=self.inventory, models=choice.models) >> grouping
+            grouping = FrameLabel(frames=self.inventory, models=in_full) >> grouping
         kept = _comments(assessment)
         comments = stance(_sample(kept))
         rows = grouping(cutting(comments)[_are_own(comments, assessment)].reset_index(drop=True))
@@ -96,7 +98,7 @@ class Mapper:
             sentences=sum(len(passage.texts) for passage in kept["sentences"]),
             kept=len(intake.kept),
             dropped=intake.dropped,
-            models={**models, **provenance([stance, cutting, grouping])},
+            models={**models, **provenance([stance, cutting, grouping, Sentences(models=choice.models)])},
             by=assessment.guidance.by,
             frames=assessment.frames,
             unsampled=frozenset(kept["docno"]) - frozenset(comments["docno"]),

@@ -1,6 +1,6 @@
 """The multilingual MiniLM in 8 bits on ONNX Runtime.
 
-Four fifths of its 470 MB are word vectors. They stay on disk, and a batch is fed those of its own tokens.
+Four fifths of its 470 MB are word vectors. They stay on disk, where only those in use are read.
 """
 
 import json
@@ -14,7 +14,7 @@ from transformers_pt.models.encoders.kinds import settings
 from transformers_pt.models.encoders.sentence import Encoder, OnnxEncoder, encoder
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.models.runtime.batching import has_cuda
-from transformers_pt.models.runtime.onnx_sessions import session, signed_products_overflow
+from transformers_pt.models.runtime.onnx_sessions import OnnxNetwork, signed_products_overflow
 from transformers_pt.models.runtime.prepared import prepared
 
 _WORDS = "embeddings.word_embeddings.weight"
@@ -46,37 +46,23 @@ class QuickMultilingual(OnnxEncoder):
     @cached_property
     def _model(self) -> Any:
         model = prepared(f"{self.checkpoint.revision}-{self._FORM}", self._quantized)
-        return _Network(session(model, unsigned=signed_products_overflow()), self._arrays[_WORDS])
+        return OnnxNetwork(model, self._arrays[_WORDS], unsigned=signed_products_overflow())
 
     def _quantized(self) -> bytes:
         from transformers_pt.models.encoders.bert import layers
         from transformers_pt.models.encoders.bert.quantizing import quantized, sample_texts
 
         others = [text.strip() for line in _SAMPLE.strip().splitlines() for text in line.split("|")]
-        sample = [ids for _, ids in self._batches([*sample_texts(), *others])]
-        used = np.unique(np.concatenate([ids.ravel() for ids in sample]))
         # torch keeps a dense layer's weight with a row an output.
-        arrays = {name: a.T if name.startswith("encoder.") else a for name, a in self._arrays.items()}
-        arrays = {name: np.array(a[used] if name == _WORDS else a, order="C") for name, a in arrays.items()}
+        arrays = {name: a.T.copy() if name.startswith("encoder.") else a for name, a in self._arrays.items()}
         bert = layers.assembled(arrays, settings(self.checkpoint))
-        return _fed_with_words(quantized(bert, (np.searchsorted(used, ids) for ids in sample)))
+        return quantized(bert, (ids for _, ids in self._batches([*sample_texts(), *others])))
 
 
 @cache
 def multilingual_encoder(name: str) -> Encoder:
     """On a GPU, or at full precision, it runs as any other sentence-transformers model does."""
     return QuickMultilingual(name) if precision() == "fast" and not has_cuda() else encoder(name)
-
-
-class _Network:
-    device = "cpu"
-
-    def __init__(self, onnx_session: Any, words: np.ndarray) -> None:
-        self._session, self._words = onnx_session, words
-
-    def sums(self, ids: np.ndarray) -> np.ndarray:
-        feed = {"words": self._words[ids.ravel()], "input_ids": np.arange(ids.size).reshape(ids.shape)}
-        return self._session.run(None, feed)[0].sum(axis=1)
 
 
 def _mapped(path: Path) -> dict[str, np.ndarray]:
@@ -88,17 +74,3 @@ def _mapped(path: Path) -> dict[str, np.ndarray]:
         for name, entry in json.loads(content[8:start].tobytes()).items()
         if entry.get("dtype") == "F32"
     }
-
-
-def _fed_with_words(serialized: bytes) -> bytes:
-    """The same model, with the table that `input_ids` point into as the input `words`."""
-    import onnx
-
-    model = onnx.load_from_string(serialized)
-    graph = model.graph
-    (look_up,) = (node for node in graph.node if node.op_type == "Gather")
-    (table,) = (each for each in graph.initializer if each.name == look_up.input[0])
-    graph.input.append(onnx.helper.make_tensor_value_info("words", table.data_type, ["rows", table.dims[1]]))
-    graph.initializer.remove(table)
-    look_up.input[0] = "words"
-    return model.SerializeToString()

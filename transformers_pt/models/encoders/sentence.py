@@ -150,9 +150,17 @@ class QuickMiniLM(OnnxEncoder):
             return TorchNetwork(self.weights(), "cuda")
         if not is_bert or not self._settings():
             return super()._model
+        return self.on_cpu()
+
+    def on_cpu(self) -> OnnxNetwork:
         make = self._quantized if self.precision == "fast" else self._exact
         model = prepared("-".join([self.checkpoint.fingerprint, *self._settings()]), make)
-        return OnnxNetwork(model, unsigned=signed_products_overflow())
+        return OnnxNetwork(model, self.word_table, unsigned=signed_products_overflow())
+
+    @cached_property
+    def word_table(self) -> np.ndarray:
+        words = prepared(f"{self.checkpoint.fingerprint}-words", lambda: self.weights().words.tobytes())
+        return np.frombuffer(words, np.float32).reshape(-1, settings(self.checkpoint)["hidden_size"])
 
     def weights(self) -> Any:
         from transformers_pt.models.encoders.bert import layers

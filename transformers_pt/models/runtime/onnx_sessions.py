@@ -37,16 +37,23 @@ def _probe() -> bytes:
 
 
 class OnnxNetwork:
-    """A text encoder whose first output is its last states."""
+    """A text encoder whose first output is its last states. `words` is for one that takes that input."""
 
     device = "cpu"
 
-    def __init__(self, model: Path | bytes, *, unsigned: bool = False) -> None:
+    def __init__(
+        self, model: Path | bytes, words: np.ndarray | None = None, *, unsigned: bool = False
+    ) -> None:
+        self._words = words
         self._session = session(model, unsigned=unsigned)
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def sums(self, ids: np.ndarray) -> np.ndarray:
         """The sum of the states of each row of token ids, none of which is padding."""
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         # ONNX Runtime's own sum would round a row differently by the size of its batch.
-        return self._session.run(None, {name: feed[name] for name in self._inputs})[0].sum(axis=1)
+        return self.last_states(ids).sum(axis=1)
+
+    def last_states(self, ids: np.ndarray) -> np.ndarray:
+        masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        feed = {"input_ids": ids, "words": self._words, **masks}
+        return self._session.run(None, {name: feed[name] for name in self._inputs})[0]

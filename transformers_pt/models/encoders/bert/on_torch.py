@@ -28,14 +28,21 @@ class TorchNetwork:
         return self.states(torch.as_tensor(ids, device=self.device), places, self.attend).sum(1).cpu().numpy()
 
     def states(self, ids: Tensor, places: Tensor, attend: Callable[..., Tensor]) -> Tensor:
-        states = _normalized(self._words[ids] + self._positions[places], *self._norm)
-        for number, layer in enumerate(self._layers):
-            dense = partial(self.dense, number)
-            mixed = attend(dense("query", states), dense("key", states), dense("value", states))
-            states = _normalized(states + dense("attended", mixed), *layer["first_norm"])
-            inner = functional.gelu(dense("up", states))
-            states = _normalized(states + dense("down", inner), *layer["second_norm"])
+        states = self.embedded(ids, places)
+        for layer in range(len(self._layers)):
+            mixed = attend(*(self.dense(layer, name, states) for name in ("query", "key", "value")))
+            states = self.after_attention(layer, states, mixed)
         return states
+
+    def embedded(self, ids: Tensor, places: Tensor) -> Tensor:
+        return _normalized(self._words[ids] + self._positions[places], *self._norm)
+
+    def after_attention(self, layer: int, states: Tensor, mixed: Tensor) -> Tensor:
+        states = _normalized(
+            states + self.dense(layer, "attended", mixed), *self._layers[layer]["first_norm"]
+        )
+        inner = functional.gelu(self.dense(layer, "up", states))
+        return _normalized(states + self.dense(layer, "down", inner), *self._layers[layer]["second_norm"])
 
     def dense(self, layer: int, name: str, inputs: Tensor) -> Tensor:
         weight, bias = self._layers[layer][name]

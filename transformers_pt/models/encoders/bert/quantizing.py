@@ -48,7 +48,7 @@ def _ranges(bert: Bert, sample: Iterable[np.ndarray]) -> list[Range]:
     exact = session(graph.serialized(graph.factors))
     seen, tokens = [], 0
     for ids in sample:
-        factors = exact.run(None, {"input_ids": ids})
+        factors = exact.run(None, {"input_ids": ids, "words": bert.words})
         seen.append([(each.min((0, 1)), each.max((0, 1)), each.sum((0, 1))) for each in factors])
         tokens += ids.size
     by_factor = map(np.array, zip(*seen, strict=True))

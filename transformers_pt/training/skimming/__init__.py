@@ -1,0 +1,1 @@
+"""Distilling the encoder into one that skims."""
