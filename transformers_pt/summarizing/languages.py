@@ -13,7 +13,7 @@ from transformers_pt.models.runtime.batching import has_cuda
 from transformers_pt.text import language as detector
 from transformers_pt.text.prepared import own_words
 
-#: Characters of comments. Below this, skimming would save less than five seconds.
+#: Characters of comments. Below this, skimming would save only seconds.
 SKIMMED_ABOVE = 1_000_000
 
 _NAMED = 4  # languages, in a report
