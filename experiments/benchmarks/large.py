@@ -40,7 +40,7 @@ def _needs(*packages: str) -> Callable[[Callable[[Path, Path], Iterator[Row]]], 
             elif not all(map(find_spec, packages)):
                 print(f"Skipped: {case.__name__} needs `pip install {' '.join(packages)}`", file=sys.stderr)
             else:
-                warm_up(scratch)
+                warm_up(scratch, "--models", "skimming")
                 yield from case(scratch, table)
 
         return checked
@@ -56,7 +56,7 @@ def released(scratch: Path, table: Path) -> Iterator[Row]:
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(scratch / "code", filter="data")
     old = ["-c", f"import sys; sys.path.insert(0, {str(scratch / 'code')!r}); {COMMAND[1]}"]
-    warm_up(scratch, old)
+    warm_up(scratch, command=old)
     ours, theirs = _summary(scratch, "ours", table), _summary(scratch, "theirs", table, command=old)
     yield Row("summarize, 9,582 comments, cold", ours, f"the released commit, {_RELEASED[:7]}", theirs)
 
