@@ -29,6 +29,7 @@ TRAINABLE = {MINILM: "sentence-transformers/all-MiniLM-L6-v2"}
 ADAPTER = "encoder"
 
 _ONNX = "onnx/model.onnx"
+_TOKENIZED_AT_ONCE = 1024
 
 
 class Encoder:
@@ -102,9 +103,14 @@ class OnnxEncoder(Encoder):
                     yield from results
 
     def _batches(self, texts: list[str], device: str = "cpu") -> Iterator[tuple[list[str], np.ndarray]]:
-        tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
+        tokens = self.tokens(texts)
         for rows in batches(range(len(texts)), list(map(len, tokens)), device, padding=0):
             yield [texts[at] for at in rows], np.array([tokens[at] for at in rows], dtype=np.int64)
+
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        """A few texts at a time, as the tokenizer keeps the memory that its results once took."""
+        parts = (texts[at : at + _TOKENIZED_AT_ONCE] for at in range(0, len(texts), _TOKENIZED_AT_ONCE))
+        return [encoding.ids for part in parts for encoding in self.tokenizer.encode_batch_fast(part)]
 
     @cached_property
     def tokenizer(self) -> Any:

@@ -54,7 +54,7 @@ class SkimmingMiniLM(QuickMiniLM):
         return [*super()._settings(), self.student.checksum[:12]]
 
     def _batches(self, texts: list[str], device: str = "cpu") -> Iterator[tuple[list[str], np.ndarray]]:
-        tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
+        tokens = self.tokens(texts)
         for (length, skipped), alike in grouped(tokens, self._skipped).items():
             for rows in batches(alike, [length - skipped] * len(alike)):
                 yield [texts[at] for at in rows], np.array([tokens[at] for at in rows], dtype=np.int64)

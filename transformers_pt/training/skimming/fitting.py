@@ -62,7 +62,7 @@ def fit(teacher: QuickMiniLM, texts: Sequence[str], directions: np.ndarray, step
 class _Loss:
     def __init__(self, teacher: QuickMiniLM, texts: Sequence[str], directions: np.ndarray) -> None:
         tokenizer, bert = teacher.tokenizer, teacher.weights()
-        tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(list(texts))]
+        tokens = teacher.tokens(texts)
         uses = np.bincount(np.concatenate(tokens), minlength=len(bert.words))
         skipped = minor_tokens(teacher, tokens)
         self._groups = [np.array([tokens[at] for at in rows]) for rows in grouped(tokens, skipped).values()]
