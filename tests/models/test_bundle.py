@@ -58,6 +58,7 @@ def test_another_encoder_needs_weights_of_its_own_and_can_be_moved(cli, mine, ti
     ("content", "cause"),
     [
         (None, "not a bundle of models"),
+        (None, "The shipped ones are full, multilingual"),
         ("{", "line 1 column 2"),
         ("{}", "'encoder' is missing"),
         ('{"encoder": "x", "revison": "1"}', "'revison' is not one of its keys"),

@@ -160,7 +160,8 @@ def bundle(models: Models = None) -> Bundle:
     names = [_MANIFEST, *FILES.values()]
     if not any((folder / name).is_file() for name in names):
         raise FramesError(
-            f"{folder}: not a bundle of models, which is a folder with one or more of {', '.join(names)}."
+            f"{folder}: not a bundle of models, which is a folder with one or more of {', '.join(names)}. "
+            f"The shipped ones are {', '.join(sorted(NAMED))}."
         )
     manifest = folder / _MANIFEST if (folder / _MANIFEST).exists() else SHIPPED / _MANIFEST
     adapters = (each.resolve() / FILES[ADAPTER] for each in (folder, manifest.parent))
