@@ -66,7 +66,7 @@ class _Loss:
         #: For sentences and for comments, which have a frame more often.
         self.intercepts = nn.Parameter(self._tensor(head[[-1, -1]]))
         texts = list(dict.fromkeys(text for batch in read for text in _texts(batch)))
-        ids = (encoding.ids for encoding in plain.tokenizer.encode_batch_fast(texts))
+        ids = plain.tokens(texts)
         self._tokens = {text: own[:-1][:_TOKENS] + own[-1:] for text, own in zip(texts, ids, strict=True)}
         self._plain = dict(zip(texts, plain.encode(texts), strict=True))
 
