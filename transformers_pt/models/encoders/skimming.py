@@ -1,4 +1,4 @@
-"""The encoder for large discussions, which imitates the adapted MiniLM in half of its time."""
+"""The encoder for large discussions, a faster imitation of the adapted MiniLM."""
 
 from collections import defaultdict
 from collections.abc import Iterator
