@@ -22,22 +22,47 @@ def writing(name: object) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` only if the block completes."""
+def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block completes.
+
+    The scratch file lies beside `path`, or in `staging`, a folder on the same disk.
+    """
     target = Path(os.path.realpath(path))  # write through a link instead of replacing it
-    scratch = target.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        with writing(path):
-            target.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        folder = staging if staging and not path.is_symlink() else target.parent
+        remove_partial(folder)
+        with _scratch(folder / f".{secrets.token_hex(6)}") as scratch:
             yield scratch
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
             if target.is_file():
                 shutil.copymode(target, scratch)
             scratch.replace(target)
+
+
+@contextmanager
+def _scratch(stem: Path) -> Iterator[Path]:
+    """A scratch file that is locked while it is in use, and gone afterwards. `Timeout` if it is in use."""
+    from filelock import FileLock
+
+    scratch, lock = Path(f"{stem}.part"), Path(f"{stem}.lock")
+    held = FileLock(lock).acquire(blocking=False)
+    try:
+        with held:
+            scratch.touch()
+            yield scratch
     finally:
-        with suppress(OSError):
-            scratch.unlink()
+        for each in (scratch, lock):
+            with suppress(OSError):
+                each.unlink()
+
+
+def remove_partial(folder: Path) -> None:
+    """Delete the scratch files that a killed run left there. Those of a live run are locked."""
+    for left in folder.glob(f".{'[0-9a-f]' * 12}.part"):
+        with suppress(OSError), _scratch(left.with_suffix("")):
+            pass
 
 
 def check_writable(path: Path) -> None:
@@ -45,17 +70,38 @@ def check_writable(path: Path) -> None:
     with writing(path):
         if path.is_dir():
             raise FramesError(f"{path}: cannot be written: it is a folder. Name a file.")
+        if path.is_file():
+            _check_not_open(path)
+        elif path.exists():  # a device or a pipe
+            return
         folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
-        if not path.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise FramesError(f"{path}: cannot be written: {folder} is not a folder that you may write to.")
 
 
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 atomically. A device or pipe, which cannot be replaced, is written in place."""
+def _check_not_open(path: Path) -> None:
+    """Windows lets nobody open for writing, or replace, a file that Excel has open."""
+    try:
+        path.open("rb+").close()
+    except PermissionError as error:
+        raise FramesError(
+            f"{path}: cannot be written: it is open in another program, such as Excel, or it is read-only. "
+            "Close it, or name another file."
+        ) from error
+
+
+def is_stream(path: Path) -> bool:
+    """A device or a pipe, which cannot be replaced."""
     with writing(path):
-        if path.is_char_device() or path.is_fifo():
+        return path.is_char_device() or path.is_fifo()
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 atomically, or to a stream."""
+    if is_stream(path):
+        with writing(path):
             path.write_text(text, encoding="utf-8", newline="")
-            return
+        return
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
 
@@ -68,10 +114,3 @@ def read_text(path: Path) -> str:
         raise FramesError(f"{path}: cannot be read: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
         raise FramesError(f"{path}, byte {error.start}: not UTF-8 text. Save the file as UTF-8.") from error
-
-
-def remove_partial(*folders: Path) -> None:
-    """Delete the scratch files that a killed `replacing` left there."""
-    for folder in folders:
-        for scratch in folder.glob(f".{'[0-9a-f]' * 12}.part"):
-            scratch.unlink()
