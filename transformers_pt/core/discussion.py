@@ -35,6 +35,8 @@ class Comment:
     stance: Literal["pro", "con"] | None = None
     #: Why the source itself marks this as no contribution, such as "removed" or "rejected".
     withdrawn: str | None = None
+    #: Its author asked that it not be published. It is counted, and never quoted or listed.
+    confidential: bool = field(default=False, kw_only=True)
     #: The text is not Markdown, so `>`, `-` and `*` stand for themselves. True of most tables.
     plain: bool = field(default=False, compare=False)
     #: Its row of a table, as (column, cell) in the table's order: what else the respondent gave.
