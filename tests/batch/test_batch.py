@@ -13,6 +13,7 @@ from loopback import refusing
 
 import transformers_pt as tp
 from transformers_pt.batch import task
+from transformers_pt.system import software
 
 NEW_YEAR = 1577836800  # 2020-01-01, UTC
 DAY = 86400
@@ -183,3 +184,48 @@ def test_two_ray_workers_give_the_same_files_although_one_is_killed(cli, many, t
         busy[0].send_signal(signal.SIGKILL)
     assert process.returncode == 0
     assert contents(tmp_path / "ray") == contents(tmp_path / "local")
+
+
+@pytest.mark.parametrize("name", ["index.html", "frames.csv", "problems.txt", "b.json", "reports/b.html"])
+@pytest.mark.parametrize("was_ours", [False, True])
+def test_a_users_file_stops_the_run_before_any_work(cli, dumps, tmp_path, name, was_ours):
+    out = tmp_path / "out"
+    if was_ours:
+        cli("batch", dumps, "-o", out)
+    (out / name).parent.mkdir(parents=True, exist_ok=True)
+    (out / name).write_text("my notes")
+    before = contents(out)
+    status, _, err = cli("batch", dumps, "-o", out, "-k", 1)
+    assert (status, str(out / name) in err) == (2, True)
+    assert {".lock": b""} | contents(out) == {".lock": b""} | before
+
+
+def test_results_of_other_options_go_and_a_users_files_stay(cli, dumps, tmp_path):
+    out = tmp_path / "out"
+    cli("batch", dumps, "-o", out)
+    (out / "notes.json").write_text('{"made_from": "me"}')
+    (out / ".scratch").mkdir()
+    cli("batch", dumps, "-o", out, "--subreddit", "aww")
+    assert done(out) == ["a", "b", "cats", "notes", "old"]
+    cli("batch", dumps, "-o", out, "--subreddit", "aww", "-k", 1)
+    assert done(out) == ["cats", "notes"]
+    assert [path.name for path in (out / "reports").iterdir()] == ["cats.html"]
+    assert (out / ".scratch").is_dir()
+
+
+@pytest.mark.parametrize(("name", "value"), [("source_checksum", "other"), ("versions", {"pystemmer": "0"})])
+def test_other_code_makes_the_work_again(cli, dumps, tmp_path, monkeypatch, name, value):
+    cli("batch", dumps, "-o", tmp_path / "out")
+    monkeypatch.setattr(software, name, lambda: value)
+    assert cli("batch", dumps, "-o", tmp_path / "out")[1].startswith("4 summarized, 0 already done")
+
+
+def test_a_panic_fails_one_discussion_and_leaves_no_old_result_of_it(cli, dumps, tmp_path, monkeypatch):
+    def panicking(lines, name):
+        raise BaseException("panic")
+
+    cli("batch", dumps, "-o", tmp_path / "out")
+    (dumps / "more").write_text(json.dumps({"id": "new", "link_id": "t3_b", "body": "Me too."}))
+    monkeypatch.setattr(task, "discussion_of", panicking)
+    assert cli("batch", dumps, "-o", tmp_path / "out")[0] == 1
+    assert done(tmp_path / "out") == ["a", "cats", "old"]

@@ -60,8 +60,8 @@ def discussions_in(
     dumps: Sequence[Path], wanted: Filter, scratch: Path, report: Callable[[FramesError], None]
 ) -> Iterator[Discussion]:
     """The threads that pass the filter, read one at a time. One that cannot be read goes to `report`."""
-    with threads_in(dumps, wanted, scratch, report) as (count, threads):
-        for thread in progress(threads, "Discussions", total=count, unit="discussion"):
+    with threads_in(dumps, wanted, scratch, report) as (ids, threads):
+        for thread in progress(threads, "Discussions", total=len(ids), unit="discussion"):
             try:
                 yield discussion_of(thread.lines, thread.id)
             except FramesError as error:
@@ -71,8 +71,8 @@ def discussions_in(
 @contextmanager
 def threads_in(
     dumps: Sequence[Path], wanted: Filter, scratch: Path, report: Callable[[FramesError], None]
-) -> Iterator[tuple[int, Iterator[Thread]]]:
-    """How many threads pass the filter, and those threads, one in memory at a time."""
+) -> Iterator[tuple[list[str], Iterator[Thread]]]:
+    """The ids of the threads that pass the filter, and those threads, one in memory at a time."""
     settings: dict[str, Any] = {
         "memory_limit": _MEMORY,
         "threads": min(cores(), 2),
@@ -83,9 +83,9 @@ def threads_in(
             database.execute("SET enable_progress_bar = false")
             _load(database, _rows(dumps, wanted, report))
             database.execute(_CHOOSE, _bounds(wanted))
-            counts = "SELECT (SELECT count(*) FROM chosen), count(DISTINCT thread) FROM records"
-            chosen, seen = database.execute(counts).fetchall()[0]
-            logger.info("%s of %s discussions pass the filters.", f"{chosen:,}", f"{seen:,}")
+            chosen = [thread for (thread,) in database.execute("SELECT thread FROM chosen").fetchall()]
+            ((seen,),) = database.execute("SELECT count(DISTINCT thread) FROM records").fetchall()
+            logger.info("%s of %s discussions pass the filters.", f"{len(chosen):,}", f"{seen:,}")
             yield chosen, _threads(database)
     except duckdb.Error as error:
         raise FramesError(f"{scratch}: the dumps cannot be grouped: {str(error).splitlines()[0]}") from error

@@ -3,12 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, suppress
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from transformers_pt.batch import on_ray
@@ -17,90 +15,125 @@ from transformers_pt.batch.problems import Problems
 from transformers_pt.batch.task import Done, Failed, summarize_thread
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.runtime.acceleration import precision
-from transformers_pt.models.runtime.hub import PINNED
 from transformers_pt.report import index
 from transformers_pt.summarizing.summarizer import Summarizer
-from transformers_pt.system import files
+from transformers_pt.system import software
+from transformers_pt.system.own_files import OwnFiles
 from transformers_pt.system.progress import progress
-from transformers_pt.system.workspace import workspace
+from transformers_pt.system.workspace import SCRATCH, workspace
+
+_TABLES = ("frames.csv", "subjects.csv", "index.html")
 
 
-@dataclass
 class Job:
-    summarizer: Summarizer
-    out: Path
-    problems: Problems = field(default_factory=Problems)
-    rows: list[index.Row] = field(default_factory=list)
-    skipped: int = 0
+    def __init__(self, summarizer: Summarizer, out: Path) -> None:
+        self.summarizer, self.out = summarizer, out
+        self._own = OwnFiles(out, staging=out / SCRATCH)
+        self._own.claim(*_TABLES)
+        self.problems = Problems(self._own)
+        self.rows: list[index.Row] = []
+        self.skipped = 0
 
     def run(self, dumps: Sequence[Path], wanted: Filter, ray: str | None = None) -> None:
         check_exist(dumps)
-        files.check_writable(self.out / "index.html")
         with ExitStack() as stack:
             scratch = stack.enter_context(workspace(self.out))
-            files.remove_partial(self.out / "reports")
             if ray:
                 stack.enter_context(on_ray.connected(ray, scratch))
-            count, threads = stack.enter_context(threads_in(dumps, wanted, scratch, self.problems.report))
-            todo = self._unfinished(progress(threads, "Discussions", total=count, unit="discussion"))
+            ids, threads = stack.enter_context(threads_in(dumps, wanted, scratch, self.problems.report))
+            self._own.claim(*(name for each in ids for name in _files(_stem(each))))
+            self._remove_outdated()
+            todo = self._unfinished(progress(threads, "Discussions", total=len(ids), unit="discussion"))
             here = ((thread, summarize_thread(self.summarizer, thread)) for thread in todo)
             for thread, outcome in on_ray.run(self.summarizer, todo) if ray else here:
                 self._keep(thread, outcome)
             self._finish()
 
+    def _remove_outdated(self) -> None:
+        """So that the folder never mixes results of different options or code, whatever this run's filters."""
+        for stem in [path.stem for path in self.out.glob("*.json")]:
+            if (record := self._stored(stem)) and not record["made_from"].startswith(self._settings):
+                self._remove(stem)
+
     def _unfinished(self, threads: Iterable[Thread]) -> Iterator[Thread]:
         for thread in threads:
-            try:
-                stored = json.loads(self._path(thread).read_bytes())
-                done = (
-                    stored["made_from"] == self._fingerprint(thread) and (self.out / _page(thread)).exists()
-                )
-            except (OSError, ValueError, KeyError, TypeError):
-                done = False
-            if done:
+            record, page = self._stored(_stem(thread.id)), _files(_stem(thread.id)).page
+            if record and record["made_from"] == self._fingerprint(thread) and (self.out / page).exists():
                 self.skipped += 1
-                self.rows.append(index.row(stored, _page(thread)))
+                self.rows.append(index.row(record, page))
             else:
                 yield thread
 
     def _keep(self, thread: Thread, outcome: Done | Failed) -> None:
         if isinstance(outcome, Failed):
             self.problems.report(f"discussion {thread.id} failed: {outcome.cause}")
+            self._remove(_stem(thread.id))
             return
-        files.write_text(self.out / _page(thread), outcome.page)
+        names = _files(_stem(thread.id))
+        self._own.write_text(names.page, outcome.page)
         # Last, since it is what marks the discussion as done.
         record: dict[str, Any] = {**outcome.record, "made_from": self._fingerprint(thread)}
-        files.write_text(self._path(thread), json.dumps(record) + "\n")
-        self.rows.append(index.row(record, _page(thread)))
+        self._own.write_text(names.record, json.dumps(record) + "\n")
+        self.rows.append(index.row(record, names.page))
 
     def _finish(self) -> None:
         rows = sorted(self.rows, key=lambda row: (-row.kept, row.id))
         frames = [self.summarizer.inventory[frame] for frame in self.summarizer.frames]
-        files.write_text(self.out / "frames.csv", index.table(rows, frames))
-        files.write_text(self.out / "subjects.csv", index.subjects_table(rows))
-        files.write_text(self.out / "index.html", index.page(rows, frames, len(self.problems)))
-        self.problems.save(self.out)
+        texts = (
+            index.table(rows, frames),
+            index.subjects_table(rows),
+            index.page(rows, frames, len(self.problems)),
+        )
+        for name, text in zip(_TABLES, texts, strict=True):
+            self._own.write_text(name, text)
+        self.problems.save()
+        self._own.tidy()
+
+    def _stored(self, stem: str) -> dict[str, Any] | None:
+        """None if there is no result of ours."""
+        name = _files(stem).record
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if (
+                self._own.is_free(name)
+                and (record := json.loads((self.out / name).read_bytes()))["made_from"]
+            ):
+                return record
+        return None
+
+    def _remove(self, stem: str) -> None:
+        for name in _files(stem):
+            self._own.remove(name)
 
     def _fingerprint(self, thread: Thread) -> str:
-        """Changes with the thread's records and with the settings, so that a stale result is made again."""
-        return hashlib.sha256(b"\n".join([self._settings, *thread.lines])).hexdigest()[:16]
+        """Changes with the settings and with the thread's records, so that a stale result is made again."""
+        return self._settings + _digest(b"\n".join(thread.lines))
 
     @cached_property
-    def _settings(self) -> bytes:
+    def _settings(self) -> str:
         work = self.summarizer
-        options = [work.k, work.frames, work.pipeline, list(work.inventory.values()), work.language]
-        software = [version(name) for name in ("pyterrier-frames", "sentencex")]
-        return ascii([software, options, PINNED, precision(), bundle(work.models).fingerprint()]).encode()
-
-    def _path(self, thread: Thread) -> Path:
-        return self.out / f"{_file_name(thread)}.json"
-
-
-def _page(thread: Thread) -> str:
-    return f"reports/{_file_name(thread)}.html"
+        options = vars(work) | {
+            "models": bundle(work.models).fingerprint(),
+            "all": [*work.inventory.values()],
+        }
+        return _digest(
+            ascii([software.versions(), software.source_checksum(), precision(), options]).encode()
+        )
 
 
-def _file_name(thread: Thread) -> str:
+class _Files(NamedTuple):
+    page: str
+    record: str
+
+
+def _files(stem: str) -> _Files:
+    return _Files(f"reports/{stem}.html", f"{stem}.json")
+
+
+def _stem(discussion: str) -> str:
     """The id, which comes from the dump, as a name that stays inside the folder."""
-    name = quote(thread.id, safe="").replace(".", "%2E")
+    name = quote(discussion, safe="").replace(".", "%2E")
     return name if len(name) < 100 else hashlib.sha256(name.encode()).hexdigest()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

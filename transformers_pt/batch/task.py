@@ -22,7 +22,7 @@ def summarize_thread(summarizer: Summarizer, thread: Thread) -> Done | Failed:
     try:
         summary = summarizer(discussion_of(thread.lines, thread.id))
         return Done(jsonl.record(summary), html.render([summary], index="../index.html"))
-    except UnavailableError:
+    except (UnavailableError, KeyboardInterrupt, SystemExit):
         raise  # a missing model would fail every other discussion too
-    except Exception as error:  # whatever one discussion does, the rest go on
+    except BaseException as error:  # the rest go on, even after a panic in a library written in Rust
         return Failed(str(error) if isinstance(error, FramesError) else repr(error))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from transformers_pt.cli import filters, inputs
 from transformers_pt.core.errors import FramesError
 from transformers_pt.report.wording import counted
+from transformers_pt.system.own_files import OwnFiles
 from transformers_pt.system.progress import progress
 
 if TYPE_CHECKING:
@@ -52,12 +53,13 @@ def _add_dumps(args: argparse.Namespace) -> int:
     from transformers_pt.batch.grouping import check_exist, discussions_in
     from transformers_pt.batch.problems import Problems
 
-    wanted, dumps, problems = filters.wanted(args), list(map(Path, args.inputs)), Problems()
+    wanted, dumps = filters.wanted(args), list(map(Path, args.inputs))
     check_exist(dumps)
+    problems = Problems(OwnFiles(args.out))
     with _building(args) as build:
         build.add(discussions_in(dumps, wanted, build.scratch, problems.report))
     _tell(build, args.out)
-    problems.save(args.out)
+    problems.save()
     return 1 if problems else 0
 
 

@@ -102,10 +102,10 @@ class Setup:
     def run(self, variants: dict[str, "pt.Transformer"]) -> "Trial":
         """Run the variants with our default, the baselines and the run files, or those of `--only`."""
         from transformers_pt.studies.syed.table3 import Trial
-        from transformers_pt.system import files
+        from transformers_pt.studies.syed.table3_output import claimed
 
         args, rows = self._args, self._rows(variants)
-        files.check_writable(self._out / "table3.csv")
+        claimed(self._out, rows)
         return Trial(
             self.collection,
             rows,

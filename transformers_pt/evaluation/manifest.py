@@ -6,7 +6,6 @@ import platform
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -18,10 +17,9 @@ from transformers_pt.datasets.collection import Collection
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.stages.base import Stage
 from transformers_pt.stages.inspection import stages_of
+from transformers_pt.system import software
 
 VERSION = 1
-
-_OURS = "pyterrier-frames"
 
 
 def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) -> dict[str, Any]:
@@ -118,16 +116,6 @@ def _digest(value: object) -> str:
 
 def _packages(modules: set[str]) -> dict[str, str]:
     """The versions of this package, of what it requires, and of the packages behind those modules."""
-    names = {
-        _OURS,
-        "pytrec-eval-terrier",
-        *(re.split(r"[^\w.-]", each)[0] for each in metadata.requires(_OURS) or () if "extra ==" not in each),
-    }
-    if modules:
-        owners = metadata.packages_distributions()
-        names |= {name.lower().replace("_", "-") for module in modules for name in owners.get(module, ())}
-    versions = {}
-    for name in sorted(names):
-        with suppress(metadata.PackageNotFoundError):
-            versions[name] = metadata.version(name)
-    return versions
+    owners = metadata.packages_distributions() if modules else {}
+    names = (name.lower().replace("_", "-") for module in modules for name in owners.get(module, ()))
+    return software.versions(["pytrec-eval-terrier", *names])

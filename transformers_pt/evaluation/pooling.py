@@ -89,11 +89,14 @@ def file_names(names: Iterable[str]) -> dict[str, str]:
     return stems
 
 
-def write_run(path: Path, run: pd.DataFrame) -> None:
+def run_text(run: pd.DataFrame, tag: str) -> str:
     """TREC runs are split at spaces, so one in a comment's id becomes _."""
     rows = run[["qid", "docno", "rank", "score"]].to_numpy()
-    lines = (f"{_word(q)} Q0 {_word(d)} {rank} {score!r} {_word(path.stem)}\n" for q, d, rank, score in rows)
-    files.write_text(path, "".join(lines))
+    return "".join(f"{_word(q)} Q0 {_word(d)} {rank} {score!r} {_word(tag)}\n" for q, d, rank, score in rows)
+
+
+def write_run(path: Path, run: pd.DataFrame) -> None:
+    files.write_text(path, run_text(run, path.stem))
 
 
 def _word(name: object) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from transformers_pt.core.frames import Frame
 from transformers_pt.report.csv import cell
+from transformers_pt.text.contact_details import masked
 
 
 class Row(NamedTuple):
@@ -25,12 +26,12 @@ class Row(NamedTuple):
 
 def row(record: Mapping[str, Any], page: str) -> Row:
     frames = {frame["frame"]: frame["comments"] for frame in record["frames"]}
-    subjects = [(each["subject"], each["label"], each["comments"]) for each in record.get("subjects", ())]
+    subjects = [(each["subject"], each["label"], each["comments"]) for each in record["subjects"]]
     subjects += [
         (each["frame"], each["label"], each["comments"]) for each in record["frames"] if "words" in each
     ]
-    kept, is_known = record["comments"]["kept"], record.get("language_known", True)
-    return Row(record["id"], record["title"], kept, frames, quote(page), subjects, is_known)
+    kept, is_known = record["comments"]["kept"], record["language_known"]
+    return Row(record["id"], masked(record["title"]), kept, frames, quote(page), subjects, is_known)
 
 
 def table(rows: Sequence[Row], frames: Sequence[Frame]) -> str:

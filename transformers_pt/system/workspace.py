@@ -8,14 +8,16 @@ from pathlib import Path
 import filelock
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.system import files
+from transformers_pt.system import files, own_files
+
+SCRATCH = ".pt-frames-scratch"
 
 
 @contextmanager
 def workspace(out: Path) -> Iterator[Path]:
     """A scratch folder beside the results, where there is room, cleared of what a killed run left."""
-    files.check_writable(out / ".lock")
-    scratch = out / ".scratch"
+    own_files.claim(out / ".lock")  # ours is empty
+    scratch = out / SCRATCH
     out.mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(out / ".lock").acquire(blocking=False)

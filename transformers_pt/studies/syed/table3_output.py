@@ -1,7 +1,7 @@
 """`evaluate`, and the files that its table is saved as."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,14 @@ import pyterrier as pt
 from ir_measures import Measure
 
 from transformers_pt.datasets import catalogue
-from transformers_pt.evaluation.pooling import file_names, write_run
+from transformers_pt.evaluation.pooling import file_names, run_text
 from transformers_pt.studies.syed.table3 import Table3, Trial
 from transformers_pt.studies.syed.table3_latex import latex
 from transformers_pt.studies.syed.table3_plot import plot
 from transformers_pt.studies.syed.table3_text import pages
-from transformers_pt.system import files
+from transformers_pt.system.own_files import OwnFiles
+
+_FILES = ("table3.csv", "per_topic.csv", "table3.md", "table3.tex", "table3.png", "manifest.json")
 
 
 class Evaluation(Table3):
@@ -22,24 +24,36 @@ class Evaluation(Table3):
 
     def save(self, folder: str | Path) -> None:
         """Write the files that `pt-frames table3 --out` does."""
-        folder = Path(folder)
+        own, stems = claimed(Path(folder), self.runs), file_names(self.runs)
         for name, table in {"table3": self.scores.reset_index(), "per_topic": self.per_topic}.items():
-            text = table.to_csv(index=False, lineterminator="\n", float_format="%.6g")
-            files.write_text(folder / f"{name}.csv", text)
-        files.write_text(folder / "table3.md", self._repr_markdown_())
-        files.write_text(folder / "table3.tex", latex(self))
-        runs = {name: f"runs/{stem}.txt" for name, stem in file_names(self.runs).items()}
+            own.write_text(f"{name}.csv", table.to_csv(index=False, lineterminator="\n", float_format="%.6g"))
+        own.write_text("table3.md", self._repr_markdown_())
+        own.write_text("table3.tex", latex(self))
+        runs = _run_files(self.runs)
         for name, run in self.runs.items():
-            write_run(folder / runs[name], run)
-        plot(self, folder / "table3.png")
-        record = json.dumps(self.manifest | {"runs": runs}, indent=1, default=str)
-        files.write_text(folder / "manifest.json", record + "\n")
+            own.write_text(runs[name], run_text(run, stems[name]))
+        with own.replacing("table3.png") as scratch:
+            plot(self, scratch)
+        own.write_text(
+            "manifest.json", json.dumps(self.manifest | {"runs": runs}, indent=1, default=str) + "\n"
+        )
 
     def __repr__(self) -> str:
         return "\n".join(page.text() for page in pages(self))
 
     def _repr_markdown_(self) -> str:
         return "\n".join(page.markdown() for page in pages(self))
+
+
+def claimed(folder: Path, rows: Iterable[str]) -> OwnFiles:
+    """The folder, provided that a table with those rows can be saved in it without loss."""
+    own = OwnFiles(folder)
+    own.claim(*_FILES, *_run_files(rows).values())
+    return own
+
+
+def _run_files(rows: Iterable[str]) -> dict[str, str]:
+    return {name: f"runs/{stem}.txt" for name, stem in file_names(list(rows)).items()}
 
 
 def evaluate(

@@ -6,7 +6,6 @@ from typing import Any
 
 from transformers_pt.studies.syed.table3 import Table3
 from transformers_pt.studies.syed.table3_rows import OTHERS, group_of
-from transformers_pt.system import files
 
 _COLOURS = {
     "IRFrame": "#4477aa",
@@ -40,8 +39,7 @@ def plot(table: Table3, path: Path) -> None:
         panels[0].set_yticks(range(len(names)), names, parse_math=False)
         panels[0].set_ylim(len(names) - 0.4, -0.6)
     drawing.supxlabel("\n".join(about), fontsize=8, x=0.01, ha="left", parse_math=False)
-    with files.replacing(path) as scratch:
-        drawing.savefig(scratch, format="png", dpi=120)
+    drawing.savefig(path, format="png", dpi=120)
 
 
 def _bars(panel: Any, table: Table3, column: str) -> None:
