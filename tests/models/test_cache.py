@@ -1,3 +1,4 @@
+import random
 import re
 import sqlite3
 import subprocess
@@ -73,11 +74,34 @@ def test_two_processes_fill_it_at_once():
     assert len(cached(["m"], [str(n) for n in range(300)], None)) == 300
 
 
-def test_a_damaged_file_is_named(empty_cache):
+def test_a_file_that_is_no_database_is_made_again(empty_cache):
     empty_cache.mkdir()
     (empty_cache / "encodings-v1.sqlite").write_text("not a database" * 100)
-    with pytest.raises(FramesError, match=r"encodings-v1\.sqlite.*Delete"):
-        cached(["m"], ["1"], Model())
+    assert cached(["m"], ["1"], Model())[0][0] == cached(["m"], ["1"], None)[0][0] == 1
+
+
+def test_only_a_damaged_entry_is_computed_again_and_only_once(empty_cache):
+    cached(["m"], ["1", "2", "3"], Model())
+    path, model = empty_cache / "encodings-v1.sqlite", Model()
+    path.write_bytes(path.read_bytes().replace(np.full(8, 2, "<f4").tobytes(), bytes(32), 1))
+    for _ in range(2):
+        assert [set(array) for array in cached(["m"], ["1", "2", "3"], model)] == [{1}, {2}, {3}]
+    assert model.seen == ["2"]
+
+
+@pytest.mark.parametrize("length", [1, 64, 4096])
+def test_no_zeroed_or_flipped_bytes_change_a_result(empty_cache, length):
+    def compute(texts):
+        return ((text, np.full((2, 3), int(text))) for text in texts)
+
+    texts, draw = numbers(1, 120), random.Random(0)
+    expected = np.array(cached(["m"], texts, compute))
+    whole = (path := empty_cache / "encodings-v1.sqlite").read_bytes()
+    for trial in range(80):
+        at = draw.randrange(len(whole) - length)
+        damage = bytes(length) if trial % 2 else bytes(byte ^ 0x90 for byte in whole[at : at + length])
+        path.write_bytes(whole[:at] + damage + whole[at + length :])
+        np.testing.assert_array_equal(cached(["m"], texts, compute), expected)
 
 
 def test_a_retrained_model_folder_is_another_model(tmp_path):

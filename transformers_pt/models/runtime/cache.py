@@ -2,21 +2,25 @@
 
 SQLite's journal and locks are what let it survive `kill -9` and serve several processes at once.
 Rows are in the order of their last use, roughly, and the oldest go when the file passes its limit.
+SQLite does not notice damage inside a value, so each ends in a checksum.
 """
 
 import hashlib
 import json
+import logging
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from transformers_pt.core.errors import FramesError
 from transformers_pt.system import cache_folder, locations
 from transformers_pt.system.progress import progress
+
+logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item", str, tuple[str, str])
 Compute: TypeAlias = Callable[[list[Item]], Iterable[tuple[Item, np.ndarray]]]
@@ -24,6 +28,8 @@ Compute: TypeAlias = Callable[[list[Item]], Iterable[tuple[Item, np.ndarray]]]
 _SECONDS_BETWEEN_COMMITS = 2.0
 _KEYS_PER_QUERY = 500
 _KEPT = 0.9  # of the limit, once it is passed
+_ROW_FORMAT = 2  # a part of every key, so rows with no checksum are never read, and age out
+_UNUSABLE = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOLFS", "PERM", "PROTOCOL", "READONLY")
 
 
 def cached(model: Sequence[object], items: Sequence[Item], compute: Compute[Item]) -> list[np.ndarray]:
@@ -53,11 +59,12 @@ def cached_rows(model: Sequence[object], items: Sequence[Item], compute: Compute
 def _arrays(
     model: Sequence[object], items: Sequence[Item], compute: Compute[Item]
 ) -> Iterator[tuple[Item, np.ndarray]]:
-    prefix, limit = json.dumps(list(model)), cache_folder.limit()
+    prefix, limit = json.dumps([_ROW_FORMAT, *model]), cache_folder.limit()
     keys = {item: hashlib.sha256((prefix + json.dumps(item)).encode()).digest() for item in items}
     missing = {key: item for item, key in keys.items()}
     for key, array in _load(list(missing), limit) if missing else ():
-        yield missing.pop(key), array
+        if key in missing:  # a damaged file may give any row, or one twice
+            yield missing.pop(key), array
     if not missing:
         return
     pending: dict[bytes, np.ndarray] = {}
@@ -78,11 +85,21 @@ def _load(keys: list[bytes], limit: int) -> Iterator[tuple[bytes, np.ndarray]]:
             some = keys[start : start + _KEYS_PER_QUERY]
             query = f"SELECT rowid, key, width, data FROM arrays WHERE key IN ({','.join('?' * len(some))})"
             for place, key, width, data in database.execute(query, some):
-                array = np.frombuffer(data, dtype="<f4")
-                yield key, array.reshape(-1, width) if width else array
-                places.append(place)
+                if isinstance(data, bytes) and data[-4:] == _checksum(key, width, memoryview(data)[:-4]):
+                    array = np.frombuffer(data, dtype="<f4")[:-1]
+                    yield key, array.reshape(-1, width) if width else array
+                    places.append(place)
         if places and _used(database) > limit / 2:
             _renew(database, places)
+
+
+def _row(key: bytes, array: np.ndarray) -> tuple[bytes, int | None, bytes]:
+    width, data = array.shape[1] if array.ndim == 2 else None, array.tobytes()
+    return key, width, data + _checksum(key, width, data)
+
+
+def _checksum(key: object, width: object, data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data, zlib.crc32(repr((key, width)).encode())).to_bytes(4)
 
 
 def _renew(database: sqlite3.Connection, places: list[int]) -> None:
@@ -94,10 +111,10 @@ def _renew(database: sqlite3.Connection, places: list[int]) -> None:
 
 
 def _store(arrays: dict[bytes, np.ndarray], limit: int) -> None:
-    rows = [(key, a.shape[1] if a.ndim == 2 else None, a.tobytes()) for key, a in arrays.items()]
+    rows = [_row(key, array) for key, array in arrays.items()]
     with _unless_unusable(), _database() as database:
         with database:
-            database.executemany("INSERT OR IGNORE INTO arrays VALUES (?, ?, ?)", rows)
+            database.executemany("REPLACE INTO arrays VALUES (?, ?, ?)", rows)
             if _used(database) > limit:
                 _evict(database, _KEPT * limit)
         # A file from before there was a limit keeps its free pages.
@@ -107,8 +124,12 @@ def _store(arrays: dict[bytes, np.ndarray], limit: int) -> None:
 
 def _evict(database: sqlite3.Connection, size: float) -> None:
     """Delete the oldest rows, a hundredth at a time, until the rest have that size."""
-    while _used(database) > size and (ends := _ends(database))[0]:
-        database.execute("DELETE FROM arrays WHERE rowid <= ?", [ends[0] + (ends[1] - ends[0]) // 100])
+    while _used(database) > size:
+        first, last = _ends(database)
+        if not database.execute(
+            "DELETE FROM arrays WHERE rowid <= ?", [first + (last - first) // 100]
+        ).rowcount:
+            break
 
 
 def _ends(database: sqlite3.Connection) -> tuple[int, int]:
@@ -139,13 +160,16 @@ def _database() -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _unless_unusable() -> Iterator[None]:
-    """A cache that is read-only, full or locked only slows the work. A damaged one could falsify it."""
+    """A cache that is read-only, full, locked or damaged only slows the work."""
     try:
         yield
-    except (OSError, sqlite3.OperationalError) as error:
+    except OSError as error:
         cache_folder.go_on_without(error)
-    except sqlite3.Error as error:
-        raise FramesError(
-            f"{locations.cache_dir() / cache_folder.ENCODINGS}: the cache is damaged: {error}. "
-            "Delete the file, or run `pt-frames cache --clear`: it holds nothing that cannot be recomputed."
-        ) from error
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a message may quote the damaged bytes
+        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_UNUSABLE):
+            cache_folder.go_on_without(error)
+            return
+        path = locations.cache_dir() / cache_folder.ENCODINGS
+        logger.warning("%s: the cache is damaged, so what it held is computed again.", path)
+        with suppress(OSError):
+            path.unlink()
