@@ -137,3 +137,11 @@ def test_argumentativeness_is_the_mean_over_sentences_given_the_title():
 
 def test_informativeness_is_the_sum():
     assert scores(tp.Informativeness(fixed(a=2), fixed(a=0.25))(results([""]))) == {"a": 2.25}
+
+
+def test_a_confidential_comment_is_kept_and_stays_marked():
+    comments = (Comment("a", "It costs too much.", confidential=True), Comment("b", "It is fair."))
+    out = (tp.Comments([Discussion("p", "T", "", comments)]) >> tp.Clean())(
+        pd.DataFrame({"qid": ["p||economic"]})
+    )
+    assert out["confidential"].tolist() == [True, False]

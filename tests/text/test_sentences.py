@@ -77,3 +77,13 @@ def test_stems_join_the_forms_of_a_word_and_keep_other_words_apart():
 @pytest.mark.parametrize("title", ["CMV: Tea is best", "[cmv] Tea is best\nThe post.", "Tea is best - CMV"])
 def test_a_claim_is_the_title_without_its_tag(title):
     assert claim(title) == "Tea is best"
+
+
+@pytest.mark.parametrize("space", "\xa0\u202f\u2009\u3000\x85\u2028")
+@pytest.mark.parametrize("language", ["en", "fr", "zh"])
+def test_a_capital_and_an_unusual_space_before_a_stop(space, language):
+    first, second = f"I prefer plan B{space}.", f"It costs{space}less."
+    text = f"{first} {second}"
+    plain = text.replace(space, " ")
+    assert own_sentences(text, language) == own_sentences(plain, language)
+    assert " ".join(text[start:end] for start, end in own_sentences(text, language)) == text

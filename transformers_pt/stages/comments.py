@@ -14,7 +14,11 @@ from transformers_pt.text.prepared import subject
 logger = logging.getLogger(__name__)
 
 _OF_TOPIC = ["query", "discussion", "frame"]
-_OF_COMMENT = ["docno", "text", "author", "votes", "url", "parent", "replies", "withdrawn", "plain"]
+_OF_COMMENT = [
+    *("docno", "text", "author", "votes", "url", "parent", "replies"),
+    *("withdrawn", "plain", "confidential"),
+]
+_TYPES = {"votes": float, "replies": int, "plain": bool, "confidential": bool}
 
 
 class Comments(Stage):
@@ -22,7 +26,7 @@ class Comments(Stage):
 
     A qid is `<post id>||<frame id>`. Unless the topics bring their own `query`, it is the
     discussion's title and, from the second line, its post. `replies` counts direct replies,
-    deleted ones too.
+    deleted ones too. A row that is `confidential` may be counted, but not shown.
     """
 
     def __init__(self, discussions: Iterable[Discussion] | Mapping[str, Discussion]) -> None:
@@ -49,7 +53,7 @@ class Comments(Stage):
         topics = topics.assign(**{name: topics.get(name, own[name]).astype(object) for name in _OF_TOPIC})
         rows = [row for thread in threads.values() for row in _rows(thread)]
         comments = pd.DataFrame(rows, columns=["discussion", *_OF_COMMENT], dtype=object)
-        return topics.merge(comments.astype({"votes": float, "replies": int, "plain": bool}), on="discussion")
+        return topics.merge(comments.astype(_TYPES), on="discussion")
 
     def _find(self, discussion: str, qid: str) -> Discussion:
         if discussion not in self.discussions:
@@ -71,6 +75,9 @@ def _rows(discussion: Discussion) -> list[tuple[object, ...]]:
         logger.warning("Discussion %s has no comments, so its topics get no results.", discussion.id)
     replies = Counter(comment.parent for comment in discussion.comments)
     return [
-        (discussion.id, c.id, c.text, c.author, c.votes, c.url, c.parent, replies[c.id], c.withdrawn, c.plain)
+        (
+            *(discussion.id, c.id, c.text, c.author, c.votes, c.url, c.parent, replies[c.id]),
+            *(c.withdrawn, c.plain, c.confidential),
+        )
         for c in discussion.comments
     ]

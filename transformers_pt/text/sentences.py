@@ -10,6 +10,8 @@ from transformers_pt.text.paragraphs import Span, paragraph_spans
 from transformers_pt.text.words import UNSPACED, has_words
 
 _CLOSING_MARKS = re.compile(rf"[*_~]*+(?:\s++|$)|(?<=[。！？」』）])[*_~]*+|(?<=[{UNSPACED}][!?])(?![!?])")
+# sentencex panics on a capital, a space of several bytes and a full stop. One space each keeps the offsets.
+_SPACE = re.compile(r"[^\S ]")
 _LIST_NUMBER = re.compile(r"\W*+(?:\d{1,3}|[a-zA-Z])\W*+")
 # A run-on sentence is cut before an encoder would cut it off.
 _PIECE = re.compile(r"\S++(?:\s++\S++){0,119}")
@@ -21,7 +23,7 @@ def own_sentences(text: str, language: str = "en", plain: bool = False) -> dict[
     """The author's own sentences, cleaned, by their offsets in `text`. Quotations are passed over."""
     found = {}
     for start, end in paragraph_spans(text, plain):
-        paragraph = text[start:end].replace("\r", " ").replace("\n", " ")
+        paragraph = _SPACE.sub(" ", text[start:end])
         for sentence in _cut(paragraph, language) if clean_paragraph(paragraph, plain) else ():
             pattern = _UNSPACED_PIECE if _CHARACTERS.search(paragraph, *sentence) else _PIECE
             for piece in pattern.finditer(paragraph, *sentence):

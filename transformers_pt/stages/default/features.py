@@ -16,7 +16,8 @@ from transformers_pt.stages.base import Stage
 
 #: Numbers that stages or qrels put on a row for another purpose.
 _NO_FEATURES = frozenset({"qid", "docno", "docid", "votes", "replies", "plain", "withdrawn", "parent"}) | {
-    *("score", "rank", "label", "iteration", "relevance", "discusses", "grade", "merit", "cluster")
+    *("score", "rank", "label", "iteration", "relevance", "discusses", "grade", "merit", "cluster"),
+    "confidential",
 }
 OURS = tuple(dict.fromkeys([*RELEVANCE, *QUALITY]))
 
