@@ -8,6 +8,7 @@ from helpers import results, scores
 from ir_measures import RR
 
 import transformers_pt as tp
+from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.frames import Frame, Inventory
 from transformers_pt.stages.syed.superframe import nucleus
 
