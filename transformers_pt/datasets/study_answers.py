@@ -3,10 +3,10 @@
 import logging
 import shlex
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from transformers_pt.system import files
+from transformers_pt.system import files, sqlite
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +37,8 @@ def warn_if_outdated(folder: Path, name: str) -> None:
     """Contents are compared, since copying a folder changes its files' times."""
     if not ((folder / STORE).exists() and (folder / EXPORTED).exists()):
         return
-    address = f"{(folder / STORE).resolve().as_uri()}?mode=ro"
     # The collection is whole without the store, so one that cannot be read is no reason to stop.
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
+    with suppress(sqlite3.Error), sqlite.opened(folder / STORE, "mode=ro") as db:
         if table(db) != files.read_text(folder / EXPORTED):
             logger.warning(
                 "%s: the exported qrels are older than its judgments. Run `pt-frames judge %s --export`.",

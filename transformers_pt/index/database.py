@@ -8,11 +8,11 @@ import json
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.system import files
+from transformers_pt.system import files, sqlite
 
 VERSION = 1
 FILE = "index.sqlite"
@@ -54,9 +54,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
         raise FramesError(
             f"{folder}: there is no index here. Build one with: pt-frames index INPUT -o {folder}"
         )
-    address = f"{(folder / FILE).resolve().as_uri()}?mode=ro&immutable=1"
     try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
+        with sqlite.opened(folder / FILE, "mode=ro&immutable=1") as database:
             _check_version(database, folder)
             yield database
     except sqlite3.DatabaseError as error:
@@ -72,7 +71,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
         if is_old := exists(folder):
             shutil.copyfile(folder / FILE, copy)
         try:
-            with closing(sqlite3.connect(copy)) as database:
+            with sqlite.opened(copy, "mode=rw") as database:
                 database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
                 if not is_old:
                     database.executescript(_SCHEMA)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import study_answers
-from transformers_pt.system import files
+from transformers_pt.system import files, sqlite
 
 FILE = study_answers.STORE
 FORMAT_VERSION = 1
@@ -198,9 +198,8 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.resolve().as_uri()}?mode=rw"  # never make an empty file in a lost one's place
         try:
-            with closing(sqlite3.connect(address, uri=True, timeout=30)) as db, db:
+            with sqlite.opened(self.path, "mode=rw") as db, db:  # no empty file takes a lost one's place
                 db.execute("PRAGMA synchronous = EXTRA")
                 yield db
         except sqlite3.Error as error:

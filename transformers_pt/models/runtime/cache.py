@@ -12,12 +12,12 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from transformers_pt.system import cache_folder, locations
+from transformers_pt.system import cache_folder, locations, sqlite
 from transformers_pt.system.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -151,7 +151,7 @@ def _pragma(database: sqlite3.Connection, name: str) -> int:
 def _database() -> Iterator[sqlite3.Connection]:
     """A connection for one read or write, so that no lock is held while a model runs."""
     locations.cache_dir().mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(locations.cache_dir() / cache_folder.ENCODINGS, timeout=300)) as database:
+    with sqlite.opened(locations.cache_dir() / cache_folder.ENCODINGS, "mode=rwc", timeout=300) as database:
         if not _pragma(database, "page_count"):
             database.execute("PRAGMA auto_vacuum = FULL")
         database.execute("CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, width INT, data BLOB)")
