@@ -1,8 +1,12 @@
 import json
+import ntpath
+import posixpath
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import joblib
 import pandas as pd
@@ -12,7 +16,7 @@ from browser import chromium
 from loopback import refusing
 
 import transformers_pt as tp
-from transformers_pt.batch import task
+from transformers_pt.batch import on_ray, task
 from transformers_pt.system import software
 
 NEW_YEAR = 1577836800  # 2020-01-01, UTC
@@ -156,6 +160,18 @@ def test_a_rerun_after_kill_9_skips_what_is_done(cli, many, tmp_path):
     )
     cli("batch", many, "-o", tmp_path / "whole")
     assert contents(tmp_path / "out") == contents(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("paths", [posixpath, ntpath])
+def test_a_local_ray_finds_the_file_that_keeps_it_from_probing_clouds(tmp_path, monkeypatch, paths):
+    found = []
+
+    def init(*_, **__):
+        found.append(Path(paths.expanduser("~/ray_bootstrap_config.yaml")).is_file())
+
+    monkeypatch.setitem(sys.modules, "ray", SimpleNamespace(init=init, shutdown=lambda: None))
+    with on_ray.connected("local", tmp_path):
+        assert found == [True]
 
 
 def test_a_ray_address_that_refuses_gets_one_message(cli, dumps, tmp_path):

@@ -18,6 +18,7 @@ from transformers_pt.system import environment
 from transformers_pt.system.cores import cores
 
 _RETRIES = 3  # after a worker's death
+_HOMES = ("HOME", "USERPROFILE")  # Windows reads only the second
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def connected(address: str, scratch: Path) -> Iterator[None]:
     """Join the cluster at `address` or, for "local", start one that listens on loopback only."""
     local = _local_environment(scratch) if address == "local" else {}
     # Workers need the real home folder back: the models are there.
-    workers = {"HOME": str(Path.home())}
+    workers = dict.fromkeys(_HOMES, str(Path.home()))
     options: dict[str, Any] = (
         {"num_cpus": cores(), "include_dashboard": False, "runtime_env": {"env_vars": workers}}
         if local
@@ -63,10 +64,9 @@ def _local_environment(scratch: Path) -> dict[str, str]:
     # unless it finds this file in its home folder.
     (scratch / "ray_bootstrap_config.yaml").write_text("{}\n")
     return {
-        "HOME": str(scratch.resolve()),
-        "RAY_AUTH_TOKEN": secrets.token_hex(
-            32
-        ),  # Ray would keep one in that folder, where workers do not look
+        **dict.fromkeys(_HOMES, str(scratch.resolve())),
+        # Ray would keep a token in that folder, where workers do not look.
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
         "PYTHONUSERBASE": site.getuserbase(),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name, what keeps Linux on loopback too
