@@ -44,10 +44,11 @@ def test_only_our_file_is_deleted(tmp_path):
     assert [path.name for path in tmp_path.glob("*.txt")] == ["theirs.txt"]
 
 
-def test_a_killed_runs_scratch_file_goes_and_a_live_runs_stays(tmp_path):
+@pytest.mark.parametrize("kind", ["replacing", "new_folder"])
+def test_a_killed_runs_scratch_file_goes_and_a_live_runs_stays(tmp_path, kind):
     code = (
         "import sys, pathlib; from transformers_pt.system import files\n"
-        "with files.replacing(pathlib.Path(sys.argv[1])) as scratch: print(flush=True); input()"
+        f"with files.{kind}(pathlib.Path(sys.argv[1])) as scratch: print(flush=True); input()"
     )
     command = [sys.executable, "-c", code, tmp_path / "slow.txt"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:

@@ -13,6 +13,7 @@ import pytest
 from ir_datasets.formats import BaseDocs, BaseQrels, BaseQueries, TrecQrel
 
 import transformers_pt as tp
+from transformers_pt.readers import stored
 
 Doc = namedtuple("Doc", "doc_id text discussion parent replies votes")
 Query = namedtuple("Query", "query_id query discussion frame")
@@ -204,3 +205,14 @@ def test_the_bars_in_a_lone_qid_column_separate_nothing(folder):
     frames = ["economic", "morality", "political", "public_opinion"]
     (folder / "topics.tsv").write_text("qid\n" + "".join(f"p||{frame}\n" for frame in frames))
     assert tp.collection(folder).topics["frame"].tolist() == frames
+
+
+def test_an_export_holds_no_unused_column_and_nothing_confidential(folder, cli, tmp_path):
+    comments = (
+        tp.Comment("a", "Taxes would rise.", columns=(("Email", "someone@example.org"),)),
+        tp.Comment("b", "My secret is safe.", confidential=True),
+    )
+    (folder / "discussions" / "d.ndjson").write_text(stored.lines([tp.Discussion("p", comments=comments)]))
+    assert cli("export", folder, "-o", tmp_path / "out")[0] == 0
+    held = "".join(path.read_text() for path in (tmp_path / "out").rglob("*.*"))
+    assert [word in held for word in ("Taxes would", "someone@", "secret")] == [True, False, False]

@@ -101,3 +101,9 @@ def test_weights_of_another_kind_or_a_later_version_are_refused(tmp_path):
     weights.save(tmp_path / "w", "superframe", {}, {"version": 2})
     with pytest.raises(tp.FramesError, match="version 2 needs a newer"):
         weights.load(tmp_path / "w", "superframe")
+
+
+def test_the_weights_do_not_replace_the_data(cli, tmp_path):
+    (data := tmp_path / "mine.csv").write_text("text,frame\nTaxes rise.,economic\n")
+    status, _, err = cli("train", "frames", "--data", data, "-o", data)
+    assert (status, "this is read for --data" in err, "Taxes" in data.read_text()) == (2, True, True)

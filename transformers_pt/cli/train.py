@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from transformers_pt.cli import inputs, values
+from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files
 
 
@@ -76,7 +77,19 @@ def _seed(text: str) -> int:
 
 def run(args: argparse.Namespace) -> None:
     files.check_writable(args.out)
+    _refuse_input(args)
     print(json.dumps(args.train(args), indent=2))
+
+
+def _refuse_input(args: argparse.Namespace) -> None:
+    for option in ("data", "second_task", "vectors"):
+        given = getattr(args, option, None) or []
+        for path in map(Path, [given] if isinstance(given, str) else given):
+            if args.out.is_file() and path.exists() and args.out.samefile(path):
+                flag = option.replace("_", "-")
+                raise FramesError(
+                    f"{args.out}: this is read for --{flag}. Name another file for the weights."
+                )
 
 
 def _superframe(args: argparse.Namespace) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from transformers_pt.core.errors import FramesError, UnavailableError
@@ -24,18 +24,11 @@ logger = logging.getLogger(__name__)
 
 def export(collection: Collection, folder: Path) -> list[str]:
     """Write a new folder, whole or not at all. Returns the names of its files."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FramesError(f"{folder}: it exists already. Name a new or empty folder.")
-    files.check_writable(folder / "topics.tsv")
-    contents = _judgments(collection) | _texts(collection)
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            for name, text in contents.items():
-                files.write_text(Path(scratch, "new", name), text)
-            Path(scratch, "new").replace(folder.resolve())
-    except OSError as error:
-        raise FramesError(f"{folder}: cannot be written: {error.strerror or error}") from error
+    with files.new_folder(folder) as scratch:
+        contents = _judgments(collection) | _texts(collection)
+        for name, text in contents.items():
+            (scratch / name).parent.mkdir(exist_ok=True)
+            (scratch / name).write_text(text, encoding="utf-8", newline="")
     return list(contents)
 
 
@@ -62,12 +55,12 @@ def _judgments(collection: Collection) -> dict[str, str]:
 
 def _texts(collection: Collection) -> dict[str, str]:
     try:
-        discussions = collection.discussions
+        collection = replace(collection, source=list(map(stored.in_use, collection.discussions)))
     except UnavailableError as error:
         logger.warning("Exporting the topics and qrels only. %s", error)
         return {}
     return {
         "queries.tsv": "".join(f"{query.query_id}\t{query.text}\n" for query in queries_of(collection)),
         "docs.jsonl": "".join(json.dumps(doc._asdict()) + "\n" for doc in docs_of(collection)),
-        "discussions/threads.pt-frames.jsonl": stored.lines(discussions),
+        "discussions/threads.pt-frames.jsonl": stored.lines(collection.discussions),
     }

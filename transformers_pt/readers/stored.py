@@ -1,4 +1,4 @@
-"""Our own format, in which a study keeps its discussions whole: a `Discussion` a line, as JSON.
+"""Our own format, in which a study keeps its discussions: a `Discussion` a line, as JSON.
 
 A line holds the dataclasses' fields by name. A missing field takes its default and an unknown one is
 ignored, so adding a field needs no new version.
@@ -24,6 +24,20 @@ FORMAT = "pyterrier-frames discussion"
 VERSION = 1
 
 _Part = TypeVar("_Part", Comment, Discussion)
+
+
+def in_use(discussion: Discussion) -> Discussion:
+    """What an index, a study or an export may keep: none of a table's other cells, and nothing confidential.
+
+    Of a confidential response only its place in the thread stays, and cleaning drops that.
+    """
+    comments = tuple(
+        Comment(c.id, "", c.parent, withdrawn="not for publication", confidential=True, plain=c.plain)
+        if c.confidential
+        else replace(c, columns=(), row=None)
+        for c in discussion.comments
+    )
+    return replace(discussion, comments=comments, roles={}, other_rows=())
 
 
 def lines(discussions: Iterable[Discussion]) -> str:

@@ -33,6 +33,7 @@ def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
         folder = staging if staging and not path.is_symlink() else target.parent
         remove_partial(folder)
         with _scratch(folder / f".{secrets.token_hex(6)}") as scratch:
+            scratch.touch()
             yield scratch
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
@@ -42,24 +43,41 @@ def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
 
 
 @contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a scratch folder that becomes `path`, a new or empty folder, only if the block completes."""
+    target = Path(os.path.realpath(path))
+    with writing(path):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise FramesError(f"{path}: it exists already. Name a new or empty folder.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        remove_partial(target.parent)
+        with _scratch(target.with_name(f".{secrets.token_hex(6)}")) as scratch:
+            scratch.mkdir()
+            yield scratch
+            with suppress(FileNotFoundError):
+                target.rmdir()  # Windows replaces no folder
+            scratch.rename(target)
+
+
+@contextmanager
 def _scratch(stem: Path) -> Iterator[Path]:
-    """A scratch file that is locked while it is in use, and gone afterwards. `Timeout` if it is in use."""
+    """A scratch path that is locked while it is in use, and gone afterwards. `Timeout` if it is in use."""
     from filelock import FileLock
 
     scratch, lock = Path(f"{stem}.part"), Path(f"{stem}.lock")
     held = FileLock(lock).acquire(blocking=False)
     try:
         with held:
-            scratch.touch()
             yield scratch
     finally:
+        shutil.rmtree(scratch, ignore_errors=True)
         for each in (scratch, lock):
             with suppress(OSError):
                 each.unlink()
 
 
 def remove_partial(folder: Path) -> None:
-    """Delete the scratch files that a killed run left there. Those of a live run are locked."""
+    """Delete the scratch files and folders that a killed run left there. Those of a live run are locked."""
     for left in folder.glob(f".{'[0-9a-f]' * 12}.part"):
         with suppress(OSError), _scratch(left.with_suffix("")):
             pass

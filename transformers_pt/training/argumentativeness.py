@@ -1,7 +1,6 @@
 """Fitting an argument detector: the linear stand-in, or a fine-tuned transformer (Appendix A)."""
 
 import math
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from transformers_pt.models.encoders.pair_classifier import Pair, PairClassifier
 from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.hub import Checkpoint, quiet_transformers
+from transformers_pt.system import files
 from transformers_pt.training.splits import hold_out
 
 LEARNING_RATE, WARM_UP, BATCH_SIZE = 5e-5, 0.05, 32  # Appendix A
@@ -48,20 +48,13 @@ def train_linear(data: str, out: Path, *, seed: int = 0) -> dict[str, Any]:
 
 def fine_tune(data: str, out: Path, *, base: str, epochs: int = EPOCHS, seed: int = 0) -> dict[str, Any]:
     """Fine-tune `base` into the folder `out`. Early stopping and the score each have topics of their own."""
-    if out.exists():
-        raise FramesError(f"{out}: it exists already. Name a new folder for the fine-tuned model.")
-    rest, test = _split(argument_sentences(data), data, seed)
-    training, validation = _split(rest, data, seed)
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
-            tokenizer, model, epoch = _fit(Checkpoint(base), training, validation, epochs, seed)
-            with quiet_transformers():
-                model.save_pretrained(Path(scratch, "model"))
-            tokenizer.save_pretrained(Path(scratch, "model"))
-            Path(scratch, "model").rename(out)
-    except OSError as error:
-        raise FramesError(f"{out}: cannot be written: {error.strerror or error}") from error
+    with files.new_folder(out) as scratch:
+        rest, test = _split(argument_sentences(data), data, seed)
+        training, validation = _split(rest, data, seed)
+        tokenizer, model, epoch = _fit(Checkpoint(base), training, validation, epochs, seed)
+        with quiet_transformers():
+            model.save_pretrained(scratch)
+        tokenizer.save_pretrained(scratch)
     scores = _scores(test, PairClassifier(str(out)).probabilities(_pairs(test)))
     return {
         "data": Path(data).name,

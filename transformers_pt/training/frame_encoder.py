@@ -1,7 +1,6 @@
 """Fine-tuning an encoder on pairs of the same and of different frames (Dumani et al. 2021, section 5.3.1)."""
 
 import math
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.models.encoders.sentence import MINILM, TRAINABLE
 from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.hub import Checkpoint, quiet_transformers
+from transformers_pt.system import files
 from transformers_pt.training.loop import fit
 
 BATCH_SIZE = 64  # the paper's, for one epoch
@@ -49,23 +49,16 @@ def fine_tune(
         The folder, as `FrameLabel(encoder=...)` and `SBERT` take it.
     """
     out = Path(out).resolve()
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise FramesError(f"{out}: it exists already. Name a new folder for the fine-tuned encoder.")
     if lacking := [
         name for name in ("query", "text", "frame") if name not in rows or rows[name].isna().any()
     ]:
         raise FramesError(f"The encoder cannot be fine-tuned: every training row needs a {lacking[0]}.")
     if not (examples := frame_pairs(rows, pairs, seed)):
         raise FramesError("The encoder cannot be fine-tuned: no training query has two arguments.")
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
-            model = _tuned(examples, base, seed)
-            with quiet_transformers():
-                model.save(str(Path(scratch, "model")), create_model_card=False)
-            Path(scratch, "model").replace(out)
-    except OSError as error:
-        raise FramesError(f"{out}: cannot be written: {error.strerror or error}") from error
+    with files.new_folder(out) as scratch:
+        model = _tuned(examples, base, seed)
+        with quiet_transformers():
+            model.save(str(scratch), create_model_card=False)
     return str(out)
 
 
