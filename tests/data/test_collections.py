@@ -96,15 +96,13 @@ def test_our_inventory_has_the_authors_frames_and_none_of_their_sentences(data_d
 def test_a_download_is_verified_and_kept(tmp_path, monkeypatch, empty_cache):
     monkeypatch.delenv("PT_FRAMES_OFFLINE")
     monkeypatch.setattr(locations, "SOURCES", tmp_path / "sources.tsv")
-    answers = [b"tampered", b"genuine"]
+    answers = [b"tampered", b"genuine", b"genuine"]
     with serve(lambda *_: Reply(answers.pop(0))) as url:
         digest = hashlib.sha256(b"genuine").hexdigest()
         locations.SOURCES.write_text(f"file\turl\tsha256\nx/y.txt\t{url}/y\t{digest}\n")
         with pytest.raises(tp.FramesError, match="bad checksum"):
             downloads.fetch("x/y.txt")
         assert not empty_cache.exists()
-        path = downloads.fetch("x/y.txt")
+        downloads.fetch("x/y.txt").write_bytes(b"damaged")
+        assert downloads.fetch("x/y.txt").read_bytes() == b"genuine"
     assert downloads.fetch("x/y.txt").read_bytes() == b"genuine"
-    path.write_bytes(b"damaged")
-    with pytest.raises(tp.FramesError, match=r"y\.txt: bad checksum"):
-        downloads.fetch("x/y.txt")

@@ -108,6 +108,36 @@ def test_threads_on_which_the_archive_fails_hold_up_no_other(cli, archive_at, mo
     assert len(archive.requests) == 8
 
 
+def test_the_exit_status_says_whether_a_thread_is_missing(cli, archive_at):
+    posts, comments = made_up("cmv")
+    whole, bad = ArcticShift(posts + comments), posts[0]["id"]
+
+    def failing(path, ask):
+        return Reply(status=500) if ask.get("ids") == bad else whole(path, ask)
+
+    for archive, status in [(failing, 1), (ArcticShift(posts[1:] + comments), 1), (whole, 0)]:
+        with serve(archive) as url:
+            archive_at(url)
+            assert cli("fetch", "cmv")[0] == status
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_damaged_thread_is_fetched_again(cli, archive_at, empty_cache, monkeypatch, is_released):
+    monkeypatch.delenv("PT_FRAMES_DATA", raising=False)
+    posts, comments = made_up("cmv")
+    with serve(archive := ArcticShift(posts + comments)) as url:
+        archive_at(url)
+        before = tp.collection("cmv").discussions
+        path = empty_cache / "threads" / "cmv" / f"{posts[0]['id']}.ndjson"
+        path.write_text(damaged := path.read_text().replace("CMV", "\0\0\0" if is_released else "CMW"))
+        if is_released:
+            path.with_name(".pt-frames-written").unlink()
+        archive.requests.clear()
+        assert tp.collection("cmv").discussions == before
+    assert len(archive.requests) == 2
+    assert [aside.read_text() for aside in path.parent.glob("*.damaged-*")] == [damaged]
+
+
 def test_posts_that_always_fail_are_asked_for_last(cli, archive_at):
     posts, comments = made_up("cmv")
     archive, bad = ArcticShift(posts + comments), [post["id"] for post in posts[:3]]

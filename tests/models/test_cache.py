@@ -12,6 +12,7 @@ from transformers_pt import FramesError
 from transformers_pt.models.runtime.cache import cached
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.prepared import prepared
+from transformers_pt.system import own_files
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
@@ -185,6 +186,19 @@ def test_a_prepared_model_is_made_again_only_if_it_is_damaged_or_cannot_be_kept(
     assert prepared("model", lambda: b"third") == b"third"
 
 
+OURS = {
+    "models": f"prepared-models/{'a' * 40}-words",
+    "downloads": "downloads/snfc/SNFC_en.csv",
+    "threads": "threads/cmv/abc123.ndjson",
+}
+
+
+def plant(folder, names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(bytes(1_200_000))
+
+
 @pytest.mark.parametrize(
     ("parts", "left"),
     [
@@ -193,13 +207,21 @@ def test_a_prepared_model_is_made_again_only_if_it_is_damaged_or_cannot_be_kept(
         (["all"], ["my-index"]),
     ],
 )
-def test_the_command_shows_and_clears_only_what_is_ours(cli, empty_cache, parts, left):
+def test_the_command_shows_and_clears_each_part(cli, empty_cache, parts, left):
     assert cli("cache")[0] == 0
     assert not empty_cache.exists()
     cached(["m"], ["1"], Model())
-    for name in ("downloads", "my-index", "prepared-models", "threads"):
-        (empty_cache / name).mkdir()
-        (empty_cache / name / "file").write_bytes(bytes(1_200_000))
+    plant(empty_cache, [*OURS.values(), "my-index/file"])
     assert re.search(rf"{empty_cache}\n.*encodings.*2,000.0 MB\n +models +1\.2 MB", cli("cache")[1])
     assert cli("cache", "--clear", *parts)[0] == 0
     assert sorted(path.name for path in empty_cache.iterdir()) == left
+
+
+def test_clearing_takes_what_a_killed_run_left_and_no_file_of_the_users(cli, empty_cache):
+    theirs = ["downloads/snfc/notes.txt", "downloads/tax.pdf", "prepared-models/mine", "threads/mine.ndjson"]
+    plant(empty_cache, [*OURS.values(), *theirs, "downloads/iam/.0123456789ab.part"])
+    own_files.write_text(edited := empty_cache / "threads/sigdial23/abc.ndjson", "{}")
+    edited.write_text("{ }")
+    assert "Kept what pt-frames did not write" in cli("cache", "--clear", "all")[2]
+    left = {path for path in empty_cache.rglob("*") if path.is_file() and path.name != own_files.RECORD}
+    assert left == {edited, *(empty_cache / name for name in theirs)}

@@ -96,16 +96,29 @@ def test_without_the_site_the_advice_works(pin, wheel, tmp_path, monkeypatch):
 
 
 def test_an_interrupted_unpacking_is_not_taken_for_the_model(pin, wheel, monkeypatch):
-    def interrupted(archive, folder):
-        archive.extract(archive.namelist()[0], folder)
-        raise KeyboardInterrupt
+    read = zipfile.ZipFile.read
+
+    def interrupted(archive, member):
+        if member.filename.endswith("vectors"):
+            raise KeyboardInterrupt
+        return read(archive, member)
 
     with serve(lambda *_: Reply(wheel)) as address:
         pin(address)
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(zipfile.ZipFile, "extractall", interrupted)
+            patch.setattr(zipfile.ZipFile, "read", interrupted)
             spacy_model.version()
     assert vector() == [1, 2, 3]
+
+
+def test_a_damaged_model_and_a_damaged_download_are_made_again(pin, wheel, empty_cache):
+    with serve(lambda *_: Reply(wheel)) as address:
+        pin(address)
+        spacy_model.version()
+        for path in (empty_cache / "downloads" / WHEEL, *empty_cache.rglob("vectors")):
+            path.write_bytes(path.read_bytes()[:-4] + b"\1\0\0\0")
+        forget()
+        assert vector() == [1, 2, 3]
 
 
 def test_two_processes_share_one_download(pin, wheel):

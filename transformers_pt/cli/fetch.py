@@ -17,8 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> int:
     from transformers_pt.datasets.catalogue import collection
     from transformers_pt.datasets.threads import Threads
 
-    print(Threads(args.collection, collection(args.collection).qrels["frame"]).fetch(args.dump))
+    threads = Threads(args.collection, collection(args.collection).qrels["frame"])
+    found = threads.fetch(args.dump)
+    print(threads.report(found))
+    return 0 if len(found) == len(threads.ids) else 1

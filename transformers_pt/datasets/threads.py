@@ -2,11 +2,13 @@
 
 Each thread is one file in the cache, written whole, so an interrupted fetch resumes where it stopped.
 An empty file records that a thread was looked for and not found. A `.failed` file records that the archive
-failed on it, so that it is asked for again but holds up nothing.
+failed on it, so that it is asked for again but holds up nothing. A file that is no longer as
+we wrote it is moved aside, and its thread is fetched again.
 """
 
 import json
 import logging
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,7 +22,7 @@ from transformers_pt.core.ranking import split_qid
 from transformers_pt.datasets.collection import has_texts
 from transformers_pt.readers.sites.pushshift import scan_dump, thread_id
 from transformers_pt.readers.sites.reddit import Record, bare_id
-from transformers_pt.system import files, locations
+from transformers_pt.system import cache_folder, files, locations, own_files
 from transformers_pt.system.progress import progress
 from transformers_pt.text.cleaning import gone
 
@@ -40,6 +42,7 @@ class Threads:
 
     def load(self) -> list[Discussion]:
         """The threads that have a post and comments, after asking the archive for those not yet stored."""
+        self._set_aside_damaged()
         try:
             self._from_archive(self._unstored())
         except UnavailableError as error:
@@ -53,13 +56,14 @@ class Threads:
         logger.log(logging.INFO if len(found) == len(self.ids) else logging.WARNING, self.report(found))
         return found
 
-    def fetch(self, dumps: Sequence[Path] = ()) -> str:
-        """Complete the stored threads from dumps or, with none, from the archive. Returns a report."""
+    def fetch(self, dumps: Sequence[Path] = ()) -> list[Discussion]:
+        """Complete the stored threads from dumps or, with none, from the archive. Returns the usable ones."""
+        self._set_aside_damaged()
         if dumps:
             self._from_dumps(dumps)
         else:
             self._from_archive(sorted(set(self.ids) - {thread.id for thread in self.usable()}))
-        return self.report(self.usable())
+        return self.usable()
 
     def report(self, found: Iterable[Discussion]) -> str:
         threads = {thread.id: thread for thread in found}
@@ -114,10 +118,27 @@ class Threads:
             name = ("title" in record, bare_id(record.get("id")))
             if name not in merged or _is_taken_down(merged[name]):
                 merged[name] = record
-        files.write_text(path, "".join(json.dumps(record) + "\n" for record in merged.values()))
+        own_files.write_text(path, "".join(json.dumps(record) + "\n" for record in merged.values()))
         self._failed(thread).unlink(missing_ok=True)
 
+    def _set_aside_damaged(self) -> None:
+        paths = [path for path in map(self._path, self.ids) if path.exists()]
+        if paths and not paths[0].with_name(own_files.RECORD).exists():  # an earlier release wrote them
+            try:
+                own_files.OwnFiles(paths[0].parent).adopt(*(path.name for path in paths if _parses(path)))
+            except FramesError as error:
+                cache_folder.go_on_without(error)
+                return
+        for path in paths:
+            if not own_files.OwnFiles(path.parent).is_free(path.name):
+                with files.writing(path):
+                    aside = path.rename(f"{path}.damaged-{secrets.token_hex(3)}")
+                logger.warning(
+                    "%s was damaged or changed, and has to be fetched again. It is now %s.", path, aside.name
+                )
+
     def usable(self) -> list[Discussion]:
+        self._set_aside_damaged()
         paths = [path for path in map(self._path, self.ids) if path.exists() and path.stat().st_size]
         return [
             thread for thread in (readers.read(paths) if paths else []) if thread.title and has_texts(thread)
@@ -144,3 +165,10 @@ class Threads:
 
 def _is_taken_down(record: Record) -> bool:
     return any(gone(str(record.get(part))) for part in ("body", "selftext", "title"))
+
+
+def _parses(path: Path) -> bool:
+    try:
+        return all(isinstance(json.loads(line), dict) for line in path.read_bytes().splitlines())
+    except ValueError:
+        return False

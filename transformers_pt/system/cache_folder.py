@@ -1,19 +1,21 @@
 """The cache folder: what it holds, how large it may grow, and going on without it."""
 
+import csv
 import logging
 import os
 import re
-import shutil
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files, locations
+from transformers_pt.system.own_files import RECORD, OwnFiles
 
 logger = logging.getLogger(__name__)
 
 ENCODINGS = "encodings-v1.sqlite"
-#: The names in the folder of each part. Any other name there is the user's, such as that of an index.
+#: Where each part lies. `PT_FRAMES_CACHE` may name a folder in which the user has files too, even there.
 PARTS = {
     "encodings": (ENCODINGS, f"{ENCODINGS}-journal"),
     "models": ("prepared-models",),
@@ -32,20 +34,29 @@ def limit() -> int:
     return round(float(size[1]) * 1000 ** ["", "k", "m", "g", "t"].index(size[2].lower()))
 
 
+def sources() -> dict[str, dict[str, str]]:
+    """The rows of `sources.tsv`, by the file's name under `downloads`."""
+    rows = csv.DictReader(files.read_text(locations.SOURCES).splitlines(), delimiter="\t")
+    return {row["file"]: row for row in rows}
+
+
 def size(part: str) -> int:
     """In bytes."""
-    return sum(
-        path.stat().st_size for top in _paths(part) for path in (top, *top.rglob("*")) if path.is_file()
-    )
+    return sum(path.stat().st_size for path in _ours(part))
 
 
 def clear(part: str) -> None:
-    for path in _paths(part):
+    """Delete our files, and the folders that held nothing else."""
+    for folder in {path.parent for path in _below(part)}:
+        files.remove_partial(folder)
+    for path in _ours(part):
         with files.writing(path):
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+        for folder in path.relative_to(locations.cache_dir()).parents[:-1]:
+            with suppress(OSError):
+                (locations.cache_dir() / folder).rmdir()
+    if others := [path for path in _below(part) if path.is_file()]:
+        logger.info("Kept what pt-frames did not write, or someone has changed, such as %s.", others[0])
 
 
 def go_on_without(error: BaseException) -> None:
@@ -67,5 +78,31 @@ def _warned() -> set[Path]:
     return set()
 
 
-def _paths(part: str) -> list[Path]:
-    return [locations.cache_dir() / name for name in PARTS[part]]
+def _ours(part: str) -> list[Path]:
+    downloads = (
+        rf"{re.escape(name)}|{re.escape(name.removesuffix('.whl'))}(/.*|\.lock)" for name in sources()
+    )
+    names = re.compile(
+        rf"{re.escape(ENCODINGS)}(-journal)?|prepared-models/([0-9a-f]{{40,}}|overflow-probe)-.*"
+        rf"|downloads/({'|'.join(downloads)})|threads/(sigdial23|cmv)/(\w+\.(ndjson|failed)|{re.escape(RECORD)})"
+    )
+    return [
+        path
+        for path in _below(part)
+        if path.is_file()
+        and names.fullmatch(path.relative_to(locations.cache_dir()).as_posix())
+        and not _is_changed(path)
+    ]
+
+
+def _is_changed(path: Path) -> bool:
+    """Only fetched threads are listed, since only they may be past making again."""
+    if path.name == RECORD:  # without it, a changed thread would pass for ours
+        return any(map(_is_changed, path.parent.glob("*.ndjson")))
+    is_listed = path.suffix == ".ndjson" and path.with_name(RECORD).exists()
+    return is_listed and not OwnFiles(path.parent).is_free(path.name)
+
+
+def _below(part: str) -> list[Path]:
+    tops = (locations.cache_dir() / name for name in PARTS[part])
+    return [path for top in tops for path in (top, *top.rglob("*"))]

@@ -1,12 +1,11 @@
 """The one downloader: third-party files by pinned URL and checksum, as listed in `sources.tsv`."""
 
-import csv
 import hashlib
 import logging
 import os
-import shutil
 import zipfile
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,11 +20,14 @@ logger = logging.getLogger(__name__)
 
 def fetch(name: str, *, is_model: bool = False) -> Path:
     """The verified file: from `PT_FRAMES_DATA`, else from the cache, else downloaded into the cache."""
-    rows = csv.DictReader(files.read_text(locations.SOURCES).splitlines(), delimiter="\t")
-    source = next(row for row in rows if row["file"] == name)
-    if path := locations.in_data_dir(name) or _found(Path(name)):
+    source = cache_folder.sources()[name]
+    if path := locations.in_data_dir(name):
         _verify(path.read_bytes(), source, f"{path}", f"Delete it, or replace it with {source['url']}")
         return path
+    for path in _found(Path(name)):
+        if hashlib.sha256(path.read_bytes()).hexdigest() == source["sha256"]:
+            return path
+        logger.warning("%s is damaged, so it is downloaded again.", path)
     from transformers_pt.system import web
 
     try:
@@ -42,7 +44,7 @@ def fetch(name: str, *, is_model: bool = False) -> Path:
 
 
 def fetch_model(name: str) -> Path:
-    """The folder in the cache that holds this zip file's contents. It is there whole or not at all."""
+    """The folder in the cache that holds this zip file's contents, all of them checked against it."""
 
     def write(folder: Path) -> None:
         with files.writing(folder):
@@ -50,14 +52,27 @@ def fetch_model(name: str) -> Path:
             with FileLock(f"{folder}.lock"):
                 if not folder.is_dir():
                     logger.info("Fetching %s into %s.", Path(name).name, folder.parent)
-                    _unzip(fetch(name, is_model=True), folder)
+                for member, content in _lacking(name, folder):
+                    with files.replacing(folder / member) as scratch:
+                        scratch.write_bytes(content)
 
-    return _found(unpacked := Path(name).with_suffix("")) or _kept(unpacked, write)
+    unpacked = Path(name).with_suffix("")
+    whole = (folder for folder in _found(unpacked) if not any(_lacking(name, folder)))
+    return next(whole, None) or _kept(unpacked, write)
 
 
-def _found(name: Path) -> Path | None:
-    places = [locations.cache_dir() / "downloads" / name, _spare.get(name)]
-    return next((path for path in places if path and os.path.exists(path)), None)  # noqa: PTH110 (never raises)
+def _lacking(name: str, folder: Path) -> Iterator[tuple[str, bytes]]:
+    """The zip file's members that are missing from the folder, or are damaged there."""
+    with zipfile.ZipFile(fetch(name, is_model=True)) as zipped:
+        for member in zipped.infolist():
+            path = folder / member.filename
+            if not (member.is_dir() or (path.is_file() and zlib.crc32(path.read_bytes()) == member.CRC)):
+                yield member.filename, zipped.read(member)
+
+
+def _found(name: Path) -> list[Path]:
+    places = [_spare.get(name), locations.cache_dir() / "downloads" / name]
+    return [path for path in places if path and os.path.exists(path)]  # noqa: PTH110 (never raises)
 
 
 def _kept(name: Path, write: Callable[[Path], None]) -> Path:
@@ -75,14 +90,6 @@ def _kept(name: Path, write: Callable[[Path], None]) -> Path:
 
 _spare: dict[Path, Path] = {}
 _spare_folder = cache(TemporaryDirectory)
-
-
-def _unzip(archive: Path, folder: Path) -> None:
-    scratch = Path(f"{folder}.part")
-    shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
-    with zipfile.ZipFile(archive) as zipped:
-        zipped.extractall(scratch)
-    scratch.rename(folder)
 
 
 def _verify(content: bytes, source: dict[str, str], place: str, advice: str) -> None:

@@ -61,6 +61,11 @@ class OwnFiles:
             with files.writing(self.folder / name):
                 (self.folder / name).unlink(missing_ok=True)
 
+    def adopt(self, *names: str) -> None:
+        """List as ours these files, which the caller knows to be as an earlier release wrote them."""
+        with files.writing(self.folder):
+            self._record(*(_checksum(self.folder / name) for name in names))
+
     def tidy(self) -> None:
         """Sort the list, so that equal work gives equal folders. The caller has the folder to itself."""
         lines = [_HEADING, *sorted(self._written - {_HEADING})]
@@ -71,8 +76,8 @@ class OwnFiles:
         path = self.folder / RECORD
         return set(path.read_text("ascii", "replace").splitlines()) - {""} if path.is_file() else set()
 
-    def _record(self, checksum: str) -> None:
-        if lines := [line for line in (_HEADING, checksum) if line not in self._written]:
+    def _record(self, *checksums: str) -> None:
+        if lines := [line for line in (_HEADING, *checksums) if line not in self._written]:
             with (self.folder / RECORD).open("a", encoding="ascii") as record:
                 record.write("".join(f"\n{line}" for line in lines))  # the last line may have been cut short
             self._written.update(lines)
