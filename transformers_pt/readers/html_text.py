@@ -1,4 +1,4 @@
-"""A comment's HTML as the text that a reader of the page sees."""
+"""A comment's HTML as the text that its writer typed."""
 
 import re
 from html.parser import HTMLParser
@@ -16,6 +16,12 @@ _NO_TAG = re.compile(r"<(?!/?[a-zA-Z][a-zA-Z0-9:-]*+(?:\s[^<>]*+)?/?>|!--[^<>]*+
 _BLOCKS = frozenset(["p", "div", "ul", "ol", "pre", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"])
 _QUOTATIONS = ("blockquote", "aside")  # Discourse puts the quoted writer's name in an aside
 _UNSEEN = ("script", "style", "title")
+# Classes of what a forum adds to a post: an image's name and size, a linked page's preview, a poll's tally.
+_FURNITURE = re.compile(
+    r"(?<!\S)(?:lightbox(?:-wrapper)?|(?:inline-)?onebox|attachment|poll-info|footnote-(?:back)?ref"
+    r"|quote-inline|sr-only|screen-reader-text)(?!\S)"
+)
+_FILE_SIZE = re.compile(r"^\s*+\([\d.,]++ ?(?:[KMG][Bo]|Bytes?)\)", re.IGNORECASE)
 
 
 def is_html(text: str) -> bool:
@@ -45,24 +51,40 @@ class _Page(HTMLParser):
         #: The pieces of each line, and whether it is quoted.
         self.lines: list[tuple[list[str], bool]] = [([], False)]
         self._quotations = 0
-        self._unseen = False
+        #: The tag of the element that is being passed over, once for each that is open.
+        self._unseen: list[str] = []
+        self._after_furniture = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._quotations += tag in _QUOTATIONS
-        self._unseen = self._unseen or tag in _UNSEEN
+        if self._unseen:
+            self._unseen += [tag] if tag in self._unseen else []
+            return
+        given = {name: value or "" for name, value in attrs}
+        is_unseen = tag in _UNSEEN or (tag != "img" and _FURNITURE.search(given.get("class", "")))
+        self._quotations += tag in _QUOTATIONS and not is_unseen
         self._break(2 if tag in _BLOCKS or tag in _QUOTATIONS else tag in ("br", "li", "tr"))
         if tag in ("td", "th"):
             self.handle_data(" ")
+        if is_unseen:
+            if "onebox" in given.get("class", ""):  # it stands where the writer put an address
+                self.handle_data(given.get("data-onebox-src") or given.get("href", ""))
+            self._unseen = [tag]
 
     def handle_endtag(self, tag: str) -> None:
-        self._quotations = max(0, self._quotations - (tag in _QUOTATIONS))
-        self._unseen = self._unseen and tag not in _UNSEEN
-        self._break(2 if tag in _BLOCKS or tag in _QUOTATIONS else 0)
+        if not self._unseen:
+            self._quotations = max(0, self._quotations - (tag in _QUOTATIONS))
+        elif tag in self._unseen:
+            self._unseen.pop()
+            self._after_furniture = True
+        if not self._unseen:
+            self._break(2 if tag in _BLOCKS or tag in _QUOTATIONS else 0)
 
     def handle_data(self, data: str) -> None:
         """Line ends count, since many forms add tags to typed text, but not twice beside a tag."""
         if self._unseen or (data.isspace() and "\n" in data):
             return
+        if self._after_furniture:
+            data, self._after_furniture = _FILE_SIZE.sub("", data), False
         first, *others = (data if self.lines[-1][0] else data.lstrip()).split("\n")
         self.lines[-1][0].extend([first] if first else [])
         self.lines.extend(([line], self._quotations > 0) for line in others)
