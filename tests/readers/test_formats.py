@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import limits, read
+from transformers_pt.summarizing.mapper import claim_of
 
 FILES = Path(__file__).parent / "files"
 TITLE, POST = "Close the high street to cars", "The air would be cleaner."
@@ -85,9 +86,18 @@ def test_kialo(name):
     )
 
 
-def test_rival_kialo_theses_are_comments(saved):
-    (discussion,) = read(saved("Discussion Title: Which?\n\n1. Trams.\n1.1. Pro: Quiet.\n2. Buses.\n"))
-    assert [(c.id, c.parent) for c in discussion.comments] == [("1", None), ("1.1", "1"), ("2", None)]
+@pytest.mark.parametrize("above", ["", "1."])
+def test_each_rival_kialo_thesis_is_a_discussion(saved, above):
+    lines = [f"{above}{each}" for each in ("1. Trams.", "1.1. Pro: Quiet.", "2. Buses.", "2.1. Con: Loud.")]
+    found = read(saved("\n".join(["Discussion Title: Which?", above and "1. Which?", *lines])))
+    assert [(each.title, each.part, claim_of(each)) for each in found] == [
+        ("Which?", "Trams.", "Trams."),
+        ("Which?", "Buses.", "Buses."),
+    ]
+    assert [[(c.text, c.parent, c.stance) for c in each.comments] for each in found] == [
+        [("Quiet.", None, "pro")],
+        [("Loud.", None, "con")],
+    ]
 
 
 @pytest.mark.parametrize("sources", [FILES / "polis", FILES / "polis/comments.csv", [*FILES.glob("polis/*")]])

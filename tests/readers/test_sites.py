@@ -134,7 +134,7 @@ def test_a_polis_report_is_downloaded_over_several_minutes(tmp_path, caplog):
 def test_a_kialo_list_before_a_rival_thesis(read_as):
     text = "Discussion Title: Which?\n\n1. Trams.\n1.1. Pro: One reason:\n1. quiet\n"
     text += "2. Buses.\n2.1. Pro: Cheap.\n"
-    assert texts(read_as(text)) == [["Trams.", "One reason:\n1. quiet", "Buses.", "Cheap."]]
+    assert texts(read_as(text)) == [["One reason:\n1. quiet"], ["Cheap."]]
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".md"])

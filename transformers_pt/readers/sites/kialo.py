@@ -1,6 +1,7 @@
 """Kialo's text export, with each claim on its number's line or indented below it."""
 
 import re
+from typing import Literal, NamedTuple
 
 from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
@@ -12,6 +13,17 @@ _FIRST_ARGUMENT = re.compile(r"^[ \t]*+1\.1\.[ \t]++(?:Pro|Con):", re.MULTILINE)
 _CLAIM = re.compile(r"\s*+((?:\d++\.)++)(?:\s++|$)(?:(Pro|Con|Thesis):)?(.*)", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\s*+((?:\d++\.){2,}+)\s++(?:Pro|Con):", re.IGNORECASE)
 _SEE = re.compile(r"-> See (?:discussion #|\d)")
+_STANCES: dict[str, Literal["pro", "con"]] = {"pro": "pro", "con": "con"}
+
+
+class _Claim(NamedTuple):
+    line: int
+    stance: Literal["pro", "con"] | None
+    lines: list[str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines).strip()
 
 
 def recognises(text: str) -> bool:
@@ -19,34 +31,41 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, source: Source, drafts: Drafts) -> None:
+    """A claim is for or against one thesis, so each thesis is a discussion, and is its post."""
     text = fields.text(text)
     claims, background = _claims(text)
-    draft = drafts.new(source.stem)
-    draft.community = "kialo"
-    roots = [number for number in claims if "." not in number]
-    # One thesis is the post. Several rival ones are contributions like any other.
-    thesis = "\n".join(claims.pop(roots[0])[2]).strip() if len(roots) == 1 else ""
-    title = _TITLE.match(text)
-    draft.title = title[1].strip() if title else thesis
-    if background and title:
-        background = background.partition(draft.title)[2].strip() if draft.title else background
-    draft.post = "\n\n".join(filter(None, [thesis, background]))
-    for number, (line, label, lines) in claims.items():
-        claim = "\n".join(lines).strip()
+    title = heading[1].strip() if (heading := _TITLE.match(text)) else ""
+    background = background.partition(title)[2].strip() if title else background
+    theses = [number for number in claims if "." not in number]
+    below = [number for number in claims if number.count(".") == 1]
+    sided = {number for number, claim in claims.items() if claim.stance}
+    if len(theses) == 1 and sided and sided.isdisjoint(below):
+        question, theses = claims.pop(theses[0]).text, below  # rival answers to one question
+        background = "\n\n".join(filter(None, ["" if question == title else question, background]))
+    homes = {}
+    for number in theses or [""]:
+        thesis = claims.pop(number).text if number else ""
+        draft = homes[number] = drafts.new(source.stem + (f"-{number}" if theses[1:] else ""))
+        draft.title, draft.community = title or thesis, "kialo"
+        draft.post = "\n\n".join(filter(None, [thesis, background]))
+        draft.part = thesis.partition("\n")[0] if title and theses[1:] else ""
+    for number, claim in claims.items():
         parent = number.rpartition(".")[0]
         comment = Comment(
             id=number,
-            text=claim,
-            parent=None if not parent or [parent] == roots else parent,
-            stance="pro" if label == "pro" else "con" if label == "con" else None,
-            withdrawn="link to another claim" if _SEE.match(claim) else None,
+            text=claim.text,
+            parent=None if parent in homes else parent,
+            stance=claim.stance,
+            withdrawn="link to another claim" if _SEE.match(claim.text) else None,
         )
-        drafts.add(draft, comment, f"{source.name}, line {line}")
+        steps = number.split(".")
+        draft = homes.get(steps[0]) or homes.get(".".join(steps[:2])) or draft
+        drafts.add(draft, comment, f"{source.name}, line {claim.line}")
 
 
-def _claims(text: str) -> tuple[dict[str, tuple[int, str, list[str]]], str]:
-    """The line, label and text of each claim by number, and what stands above the first."""
-    claims: dict[str, tuple[int, str, list[str]]] = {}
+def _claims(text: str) -> tuple[dict[str, _Claim], str]:
+    """Each claim by number, and what stands above the first."""
+    claims: dict[str, _Claim] = {}
     above: list[str] = []
     current = above
     lines = text.split("\n")
@@ -68,7 +87,7 @@ def _claims(text: str) -> tuple[dict[str, tuple[int, str, list[str]]], str]:
             and (claim[2] or is_next_thesis or number.rpartition(".")[0] in claims)
         ):
             current, listed = [claim[3].strip()], 0
-            claims[number] = (line_number, (claim[2] or "").lower(), current)
+            claims[number] = _Claim(line_number, _STANCES.get((claim[2] or "").lower()), current)
         else:
             current.append(line.strip())
     return claims, "\n".join(above).strip()
