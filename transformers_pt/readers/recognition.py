@@ -11,6 +11,7 @@ from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.json_values import is_json, json_values
 from transformers_pt.readers.sites import (
     convokit,
+    decidim,
     disqus,
     firebase,
     hacker_news,
@@ -56,7 +57,8 @@ class Reader:
         if polis.recognises(grid):
             polis.read(grid, source, self.choices, self.drafts)
             return
-        account = rows.read(remesh.with_votes(grid, source), source, self.choices, self.drafts)
+        grid = decidim.with_questions_joined(remesh.with_votes(grid, source))
+        account = rows.read(grid, source, self.choices, self.drafts)
         if account not in self._told:
             self._told.add(account)  # once for all the files of one export
             logger.info("%s: %s", grid.place(), account)
