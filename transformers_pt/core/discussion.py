@@ -65,7 +65,7 @@ class Discussion:
     url: str | None = None
     #: The subreddit or site, in lower case, where known.
     community: str | None = None
-    #: Comments that the source says exist but does not hold.
+    #: At least this many comments exist that the source does not hold.
     left_out: int = 0
     #: Records that the reader counted as comments but could not keep, by reason.
     skipped: dict[str, int] = field(default_factory=dict)

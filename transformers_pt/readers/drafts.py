@@ -4,12 +4,25 @@ import logging
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.readers import limits
+from transformers_pt.readers.left_out import least_size
 from transformers_pt.text.cleaning import gone
 
 logger = logging.getLogger(__name__)
+
+
+class Facts(NamedTuple):
+    """What a source says of a comment that matters only until all of its discussion is read."""
+
+    #: The author's id. Guests share the id 0.
+    account: str = ""
+    #: How many replies it has.
+    replies: int = 0
+    #: Ids, the oldest first.
+    ancestors: tuple[str, ...] = ()
 
 
 @dataclass
@@ -23,6 +36,10 @@ class Draft:
     comments: list[Comment] = field(default_factory=list)
     #: How many comments the source says the whole thread has.
     stated: int = 0
+    #: That count and those in `facts` are only of direct replies.
+    direct: bool = False
+    #: By a comment's row, and under None the post's.
+    facts: dict[int | None, Facts] = field(default_factory=dict)
     #: Ids of comments that the source names but may not hold.
     collapsed: set[str] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -36,12 +53,13 @@ class Draft:
     other_rows: list[Comment] = field(default_factory=list)
 
     def finish(self) -> Discussion:
+        self._name_accounts()
         comments = self._unique()
         duplicates = Counter(duplicate=len(self.comments) - len(comments))
         self._repair_parents(comments)
         held = {None, *(comment.row for comment in comments.values())}
         repeats = [replace(each, withdrawn="duplicate") for each in self.comments if each.row not in held]
-        absent = self.stated - len(comments) - self.skipped.total()
+        absent = self._least_size(comments) - len(comments) - self.skipped.total()
         return Discussion(
             id=self.id,
             title=self.title,
@@ -56,6 +74,37 @@ class Draft:
             roles=self.roles,
             other_rows=(*self.other_rows, *repeats),
         )
+
+    def _least_size(self, comments: dict[str, Comment]) -> int:
+        if not self.facts:
+            return self.stated
+        parents: dict[str, str | None] = {}
+        counts: dict[str | None, int] = {None: self.stated}
+        for comment in self.comments:
+            facts = self.facts.get(comment.row, Facts())
+            parents.update(zip(facts.ancestors, (None, *facts.ancestors), strict=False))
+            counts[comment.id] = max(counts.get(comment.id, 0), facts.replies)
+        parents |= {name: comment.parent for name, comment in comments.items()}
+        return least_size(parents, counts, direct=self.direct)
+
+    def _name_accounts(self) -> None:
+        """Give each account its last name, with a number if someone else in the discussion has that too."""
+        rows = [(None, self.author), *((comment.row, comment.author) for comment in self.comments)]
+        signed = [(self.facts[row].account, name) for row, name in rows if name and row in self.facts]
+        names = {account: name for account, name in signed if account not in ("", "0")}
+        bearers = Counter(names.values()) + Counter({name for account, name in signed if account == "0"})
+        numbers: Counter[str] = Counter()
+        for account, name in names.items():
+            numbers[name] += 1
+            names[account] = name if bearers[name] == 1 else f"{name} ({numbers[name]})"
+        if names:
+            self.author, *authors = (
+                name and names.get(self.facts.get(row, Facts()).account, name) for row, name in rows
+            )
+            self.comments = [
+                each if each.author == name else replace(each, author=name)
+                for each, name in zip(self.comments, authors, strict=True)
+            ]
 
     def _unique(self) -> dict[str, Comment]:
         """One comment an id. A repeat is dropped; another text under the same id gets a new id."""
@@ -160,14 +209,26 @@ class Drafts:
         draft.comments.append(comment)
 
     def _join_replies(self) -> None:
+        """A reply that is adrift goes to the discussion that holds its oldest known ancestor."""
         drafts = [entry for entry in self._entries if isinstance(entry, Draft)]
         if not (adrift := [draft for draft in drafts if draft.adrift]):
             return
-        homes = {comment.id: draft for draft in drafts if not draft.adrift for comment in draft.comments}
+        homes = {(draft.community, draft.id): draft for draft in drafts if not draft.adrift}
+        for draft in sorted(drafts, key=lambda draft: draft.adrift):
+            for comment in draft.comments:
+                homes.setdefault((draft.community, comment.id), draft)
+        above = {(d.community, c.id): (d.community, c.parent or "") for d in adrift for c in d.comments}
+        moving = [(draft, reply) for draft in adrift for reply in draft.comments]
         for draft in adrift:
-            replies, draft.comments = draft.comments, []
-            for reply in replies:
-                homes.get(reply.parent or "", draft).comments.append(reply)
+            draft.comments = []
+        for draft, reply in moving:
+            trail = [(draft.community, reply.id)]
+            while trail[-1] in above and (parent := above.pop(trail[-1])) in homes:
+                trail.append(parent)
+            home = homes[trail[-1]]
+            homes.update(dict.fromkeys(trail, home))
+            home.comments.append(reply)
+            home.facts[reply.row] = draft.facts.get(reply.row, Facts())
         emptied = {id(draft) for draft in adrift if not draft.comments}
         self._entries = [entry for entry in self._entries if id(entry) not in emptied]
 

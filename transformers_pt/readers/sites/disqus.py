@@ -36,7 +36,7 @@ def records(text: str, name: str) -> list[dict[str, Any]]:
             "id": post.get(_ID),
             "parent": _named(post, "parent"),
             "thread": threads.get(_named(post, "thread"), {"id": _named(post, "thread")}),
-            "author": {"name": post.findtext("{*}author/{*}name")},
+            "author": {field: post.findtext("{*}author/{*}" + field) for field in ("name", "username")},
             **{
                 field: post.findtext("{*}" + field)
                 for field in ("message", "createdAt", "isDeleted", "isSpam")

@@ -43,6 +43,7 @@ def read(item: dict[str, Any], where: str, drafts: Drafts) -> None:
         node, parent = stack.pop()
         own_id = fields.identifier(node.get("id"))
         stack.extend(_replies(node, own_id))
+        draft.collapsed.update(filter(None, map(fields.identifier, fields.sequence(node.get("kids")))))
         if own_id is None:
             draft.skipped["no id"] += 1
             continue

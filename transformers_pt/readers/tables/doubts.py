@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from itertools import groupby
 
+from transformers_pt.readers.agreement import pair_in
 from transformers_pt.readers.sites.reddit import bare_id
 from transformers_pt.readers.tables import contents
-from transformers_pt.readers.tables.roles import key, keys, spelled
+from transformers_pt.readers.tables.roles import OTHER_AUTHORS, OTHER_VOTES, key, keys, spelled
 from transformers_pt.readers.tables.table import Answers, Table
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,8 @@ _MAY_NUMBER_ROWS = keys("post_id submission_id issue_id proposal_id question_id"
 def settle(table: Table) -> None:
     if table.name("parent") and contents.mostly(contents.is_choice, table.column("parent")):
         table.reassign("parent", None)  # "Are you a parent?"
+    if table.name("votes") in OTHER_VOTES and pair_in(tuple(table.grid.header)):
+        table.reassign("votes", None)
     if table.name("discussion"):
         _discussion(table)
     if any(answers.question for answers in table.texts):
@@ -137,5 +140,6 @@ def _post_beside_comments(table: Table) -> None:
         table.reassign("id", "discussion")
         joined = True
     for role, to in (("url", "post_url"), ("author", "post_author"), ("votes", None)):
-        if (joined or role == "url") and is_the_posts(role) and not table.name(role).startswith("comment"):
+        may_be = joined or role == "url" or table.name(role) in OTHER_AUTHORS
+        if may_be and is_the_posts(role) and not table.name(role).startswith("comment"):
             table.reassign(role, to)

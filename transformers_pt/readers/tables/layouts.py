@@ -115,6 +115,8 @@ _REGULATIONS: dict[str, Rule] = {
     "title": lambda row: "" if _is_submission(row) else row("Title|attributes.title"),
     "post": lambda row: "" if _is_submission(row) else row("Abstract"),
     "kind": lambda row: "" if _is_submission(row) else "other",
+    # An agency posts one letter of a mass mailing, with the number that it received.
+    "replies": lambda row: str(max(0, _number(row("Duplicate_Comments|attributes.duplicateComments")) - 1)),
     "withdrawn": _when("Is_Withdrawn|attributes.withdrawn", "withdrawn"),
 }
 
@@ -202,7 +204,12 @@ KNOWN = (
     Layout(
         "youtube-comment-downloader",
         "cid text votes channel|heart|reply",
-        {"text": "text", "parent": lambda row: row("cid").rpartition(".")[0]},
+        {
+            "text": "text",
+            "parent": lambda row: row("cid").rpartition(".")[0],
+            "account": "channel",
+            "replies": "replies",
+        },
         community="youtube",
     ),
     Layout(
@@ -213,11 +220,12 @@ KNOWN = (
             "id": "snippet.topLevelComment.id|id",
             "parent": "snippet.parentId",
             "author": _youtube("authorDisplayName"),
+            "account": _youtube("authorChannelId.value"),
             "votes": _youtube("likeCount"),
             "discussion": _youtube("videoId"),
             "url": lambda row: _watch(row(_youtube("videoId")), row("id")),
             "post_url": lambda row: _watch(row(_youtube("videoId"))),
-            "counts": lambda row: (replies := row("snippet.totalReplyCount")) and str(1 + _number(replies)),
+            "replies": "snippet.totalReplyCount",
             "withdrawn": lambda row: {"rejected": "rejected", "likelySpam": "spam"}.get(
                 row(_youtube("moderationStatus")), ""
             ),
@@ -240,6 +248,7 @@ KNOWN = (
             "discussion": "topic_id",
             "title": "^title|topic_title",
             "stated": lambda row: str(_number(row("^posts_count")) - 1),
+            "replies": "",  # `reply_count` counts the posts that quote one, too
             "kind": lambda row: "post" if _number(row("post_number")) == 1 else "",
             "withdrawn": _first(
                 # Type 3 is a notice such as "closed", and 4 a whisper among the staff.
@@ -254,9 +263,21 @@ KNOWN = (
     Layout("GitHub", "body html_url issue_url|pull_request_url", _GITHUB, markdown=True, community="github"),
     Layout("GitHub", "body authorAssociation", _GITHUB, markdown=True, community="github"),
     Layout("GitHub", "body html_url comments_url", _GITHUB, markdown=True, community="github", single=True),
-    # `author` is 0 for everyone who did not log in.
-    Layout("WordPress", "content.rendered author_name post", {"author": "author_name", "discussion": "post"}),
-    Layout("Mastodon", "content account.acct", {"text": "content", "author": "account.acct"}, html=True),
+    Layout(
+        "WordPress",
+        "content.rendered author_name post",
+        {"author": "author_name", "account": "author", "discussion": "post"},
+    ),
+    Layout(
+        "Mastodon",
+        "content account.acct",
+        # Each server has its own id for an account.
+        {"text": "content", "author": "account.acct", "account": "", "replies": "replies_count"},
+        html=True,
+        community="mastodon",
+        unique_ids=True,
+        microblog=True,
+    ),
     Layout(
         "Bluesky",
         "post.record.text post.uri",
@@ -264,7 +285,10 @@ KNOWN = (
             "text": "post.record.text",
             "id": "post.uri|uri",
             "author": "post.author.handle",
+            "account": "post.author.did",
             "votes": "post.likeCount",
+            "replies": "post.replyCount",
+            "stated": "^thread.post.replyCount|^post.replyCount",
             "url": lambda row: _bluesky_page(row("post.uri")),
             "title": "^thread.post.record.text|^post.record.text",
             "post_author": "^thread.post.author.handle",
@@ -272,6 +296,7 @@ KNOWN = (
             "withdrawn": _first(_when("notFound", "deleted"), _when("blocked", "removed")),
         },
         community="bluesky",
+        microblog=True,
     ),
     Layout(
         "Lemmy",
@@ -279,9 +304,10 @@ KNOWN = (
         {
             "text": "comment.content",
             "id": "comment.id",
-            "parent": lambda row: "".join(row("comment.path").split(".")[-2:-1]),
             "author": "creator.name",
             "votes": "counts.score|comment.score",
+            "replies": "counts.child_count|comment.child_count",
+            "stated": "post.comments|^post_view.counts.comments",
             "url": "comment.ap_id",
             "discussion": "comment.post_id|post.id",
             "title": "post.name",
@@ -298,7 +324,9 @@ KNOWN = (
         {
             "text": "message",
             "author": "author.name|author.username",
+            "account": lambda row: row("author.id|author.username") or "0",
             "discussion": "thread|thread.id",
+            "stated": "thread.posts",
             "title": "thread.title",
             "post_url": "thread.link",
             "withdrawn": _first(_when("isDeleted", "deleted"), _when("isSpam", "spam")),

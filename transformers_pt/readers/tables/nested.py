@@ -13,6 +13,7 @@ from typing import Any
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import limits
+from transformers_pt.readers.fields import mapping, sequence
 from transformers_pt.readers.sources import UnrecognisedError
 from transformers_pt.readers.tables.contents import is_wordy
 from transformers_pt.readers.tables.grids import Grid, Nest, cell
@@ -209,10 +210,11 @@ def about(fields: Mapping[str, str]) -> Fields:
 
 def _items(values: Iterable[Any]) -> list[Any]:
     """The members of lists, however deep, and the rows of tables that are stored by column or by id."""
-    found, stack = [], list(values)[::-1]
+    found: list[Any] = []
+    stack = list(values)[::-1]
     while stack:
         value = stack.pop()
-        records = as_records(value)
+        records = _statuses(value) or as_records(value)
         if records is not None:
             found.extend(records)
         elif isinstance(value, list):
@@ -222,6 +224,18 @@ def _items(values: Iterable[Any]) -> list[Any]:
         elif value is not None:
             found.append(value)
     return found
+
+
+def _statuses(value: Any) -> list[Any]:
+    """A Mastodon status and its context as one list, whichever of them holds the other."""
+    outer = mapping(value)
+    context = mapping(outer.get("context", outer))
+    if "ancestors" not in context or "descendants" not in context:
+        return []
+    rest = {name: part for name, part in outer.items() if name not in ("context", "ancestors", "descendants")}
+    statuses = [each for each in (rest, *rest.values()) if {"content", "account"} <= mapping(each).keys()]
+    thread = [*sequence(context["ancestors"]), *statuses, *sequence(context["descendants"])]
+    return thread if statuses else []
 
 
 def _node(value: Any, name: str) -> _Node:
@@ -283,6 +297,7 @@ def _joined(path: str, items: list[Any]) -> str:
     if _is_text(path):
         pieces = (item.get("text") if isinstance(item, dict) else item for item in items)
         return cell("".join(piece for piece in pieces if isinstance(piece, str)))
-    if any(isinstance(item, dict | list) for item in items):
+    # One reply's id must not read like a count of replies.
+    if any(isinstance(item, dict | list) or _is_replies(path) for item in items):
         return json.dumps(items)
     return "; ".join(map(cell, items))

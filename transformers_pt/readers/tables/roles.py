@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
+from itertools import product
 from typing import TypeAlias
 
 from transformers_pt.core.errors import FramesError
@@ -27,10 +28,9 @@ _USUAL = {
     "reply_to_comment_id reply_to_message_id in_reply_to_comment_id in_reply_to_status_id "
     "reply_comment_id "
     "in_reply_to_tweet_id replied_to replied_to_id replying_to responds_to response_to",
-    "author": "comment_author author author_name author_display_name username user speaker commenter by "
-    "screen_name user_display_name display_name author_username user_screen_name user_login "
-    "commenter_name respondent_name nickname handle posted_by submitted_by created_by poster "
-    "owner_username autor auteur author_id user_id name full_name",
+    "author": "author author_name author_display_name username user speaker commenter by screen_name "
+    "user_display_name display_name respondent_name nickname handle posted_by submitted_by created_by "
+    "acct autor auteur",
     "votes": "comment_score votes score points upvotes ups likes like_count vote_count karma comment_likes "
     "likes_count num_likes total_likes upvote_count recommendations recommends thumbs_up thumbs_up_count "
     "favorite_count favorites_count favourites_count digg_count net_votes votes_count reactions "
@@ -69,7 +69,46 @@ def keys(names: str) -> list[str]:
     return [key(name) for name in names.split()]
 
 
+def spellings(*parts: str) -> list[str]:
+    """Every name that has one word of each part, in turn. The word "-" stands for none."""
+    return ["".join(words) for words in product(*map(keys, parts))]
+
+
+_OWN = "comment message"
+_WRITER = "author commenter commentator user poster speaker writer"
+_HOLDER = "creator owner sender member account contributor reviewer from by created_by posted_by"
+_NAME = "name display_name username user_name screen_name login handle nickname nick full_name acct"
+#: These may also name the page or the post that all the comments are on.
+OTHER_AUTHORS = spellings(_HOLDER, _NAME)
+#: What tells two people of one name apart.
+ACCOUNTS = [
+    *spellings(f"{_OWN} -", f"{_WRITER} {_HOLDER}", "id user_id uid uuid channel_id"),
+    *spellings(f"{_OWN} -", f"{_WRITER} {_HOLDER} -", "username login handle screen_name"),
+    *spellings(f"{_OWN} -", _WRITER, "email"),
+]
 USUAL = {role: keys(names) for role, names in _USUAL.items()}
+USUAL["author"] = [
+    *spellings(_OWN, _WRITER, f"- {_NAME}"),
+    *spellings(_OWN, _HOLDER, _NAME),
+    *spellings(_OWN, "by username display_name"),
+    *USUAL["author"],
+    *spellings(_WRITER, f"- {_NAME}"),
+    *OTHER_AUTHORS,
+    *spellings(f"{_OWN} -", _WRITER, "id"),
+    *keys("name full_name"),
+]
+#: Beside a pair of columns for and against, these may be the sum of the two.
+OTHER_VOTES = [
+    name
+    for name in spellings(
+        "comment - cached n num number_of total net",
+        "score votes vote votes_up upvotes upvote votes_score vote_score likes like karma hearts kudos",
+        "- count total",
+    )
+    # A survey asks how one would vote, and a quiz has a total score.
+    if name not in (*USUAL["votes"], "vote", "like", "totalscore")
+]
+USUAL["votes"] += OTHER_VOTES
 LESS_USUAL_TEXT = keys(_LESS_USUAL_TEXT)
 TEXT_KEYS = frozenset(USUAL["text"] + LESS_USUAL_TEXT)
 _ALL_KEYS = TEXT_KEYS.union(*USUAL.values())
@@ -127,8 +166,11 @@ def known_names(cells: Iterable[str], given: Collection[str]) -> int:
 
 def with_names(header: Sequence[str], usual: Sequence[str]) -> list[int]:
     """The columns that have one of the `usual` names, the most telling first."""
-    spellings = [(key(name), key(_WRAPPING.sub("", name))) for name in header]
-    return [at for name in usual for at, each in enumerate(spellings) if name in each]
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(header):
+        for each in {key(name), key(_WRAPPING.sub("", name))}:
+            places.setdefault(each, []).append(at)
+    return list(dict.fromkeys(at for name in usual for at in places.get(name, ())))
 
 
 def matching(header: Sequence[str], name: str) -> list[int]:

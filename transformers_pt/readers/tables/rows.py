@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
 from transformers_pt.readers.agreement import agreement
-from transformers_pt.readers.drafts import Draft, Drafts
+from transformers_pt.readers.drafts import Draft, Drafts, Facts
 from transformers_pt.readers.html_text import as_text
 from transformers_pt.readers.sites.reddit import bare_id, without_footer
 from transformers_pt.readers.sources import Source, UnrecognisedError
-from transformers_pt.readers.tables import doubts, markup, standing
+from transformers_pt.readers.tables import accounts, doubts, markup, standing, trees
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.roles import Choices
 from transformers_pt.readers.tables.table import Answers, Table
 
-_NO_PARENT = ("0", "-1", "root")  # unless a row has that id
 _POST_KINDS = ("post", "submission", "story", "t3")
 
 
@@ -47,6 +46,9 @@ class _Rows:
         self.parents = [bare_id(cell) for cell in table.column("parent")]
         if "number" in table.cells:
             self.parents = [parent and f"#{parent}" for parent in self.parents]
+        self.ancestors = trees.ancestors(table, self.ids, self.threads)
+        if self.ancestors:
+            self.parents = [path[-1] if path else None for path in self.ancestors]
         self.held = set(self.ids) - {None}
         self.named = any(nest.name for nest in table.grid.nests)
         for index, nest in enumerate(table.grid.nests):
@@ -56,12 +58,21 @@ class _Rows:
                 stated = self.parents[index] if self.parents[index] in self.held else None
                 self.parents[index] = stated or self.ids[nest.above]
         self.parents = [
-            None if each in _NO_PARENT and each not in self.held else each for each in self.parents
+            None if each in trees.NO_PARENT and each not in self.held else each for each in self.parents
         ]
+        if table.layout.microblog and "discussion" not in table.cells and "title" not in table.cells:
+            self._open_threads()
+        self.counts, self.signatures = trees.Counts(table), accounts.signatures(table)
         self.votes = standing.votes(table)
         self.removals = standing.removals(table)
         self.columns = [tuple(zip(table.grid.header, row, strict=True)) for row in table.grid.rows]
         self.numbers = drafts.number(len(self.columns))
+
+    def _open_threads(self) -> None:
+        """A status that answers none opens a discussion, unless it is one of many in a timeline."""
+        roots = {each for each, parent in zip(self.ids, self.parents, strict=True) if parent is None}
+        if len(roots) == 1 or roots <= set(self.parents):
+            self.threads = [each if each in roots else None for each in self.ids]
 
     def add_posts(self, stem: str) -> None:
         for index, (thread, own) in enumerate(zip(self.threads, self.ids, strict=True)):
@@ -77,7 +88,9 @@ class _Rows:
             post_id = bare_id(table.cell(rows[0], "post_id")) if post is None else self.ids[post]
             # A respondent who passed over a question made no comment.
             said = [index for index in rows if answers.cells[index] or not answers.question]
-            comments = [index for index in said if index != post and not self._is_other(index)]
+            comments = [
+                index for index in said if not self._is_post(index, post) and not self._is_other(index)
+            ]
             if (not comments and post is None) or (groups[1:] and doubts.is_closed(table, answers, rows)):
                 continue
             # A post numbered 1 in one file has nothing to do with a post numbered 1 in another.
@@ -96,13 +109,19 @@ class _Rows:
     def _others(self, rows: list[int], post: int | None) -> Iterator[Comment]:
         """Rows that hold no comment. One that answers another question is there already."""
         for index in rows:
-            if index == post or self._is_other(index):
-                reason = "post" if index == post else "not a comment"
+            if self._is_post(index, post) or self._is_other(index):
+                reason = "not a comment" if self._is_other(index) else "post"
             elif not any(answers.cells[index] for answers in self.table.texts):
                 reason = "no answer"
             else:
                 continue
             yield Comment("", "", withdrawn=reason, columns=self.columns[index], row=self.numbers[index])
+
+    def _is_post(self, index: int, post: int | None) -> bool:
+        """Pages that overlap hold the post twice."""
+        if post is None or not self.table.layout.name:
+            return index == post
+        return index == post or self.ids[index] == self.ids[post] is not None
 
     def _is_other(self, index: int) -> bool:
         return "kind" in self.table.layout.rules and self.table.cell(index, "kind") == "other"
@@ -140,18 +159,17 @@ class _Rows:
         if "kind" in table.layout.rules:
             return next((index for index in rows if table.cell(index, "kind") == "post"), None)
         roots = [index for index in rows if self.parents[index] in (None, self.ids[index])]
+        # Comment 1 may be on post 1, where a site numbers the two apart.
+        is_telling = len(roots) == 1 or not (thread or "").isdigit() or len(thread or "") > 5
+        own_id = thread if table.layout.microblog or (is_telling and not table.layout.name) else None
         marked = [
             index
             for index in roots
             if table.cell(index, "kind").lower() in _POST_KINDS
             or table.cell(index, "id").startswith("t3_")
-            or (
-                thread
-                and self.ids[index] == thread
-                and (len(roots) == 1 or not thread.isdigit() or len(thread) > 5)
-            )
+            or (own_id and self.ids[index] == own_id)
         ]
-        if len(marked) == 1:
+        if marked and all(self._is_post(index, marked[0]) for index in marked):
             return marked[0]
         answered = {self.parents[index] for index in rows} - {None}
         # A row of totals or notes has no parent either.
@@ -171,20 +189,25 @@ class _Rows:
         def first(role: str) -> str:
             return next(filter(None, (table.cell(index, role) for index in rows)), "")
 
-        def of_post(role: str) -> str:
-            return first(f"post_{role}") if post is None else table.cell(post, role)
-
-        draft.title = draft.title or fields.unescaped(first("title"))
+        opening = " ".join(text.split()) if table.layout.microblog else ""
+        draft.title = draft.title or fields.unescaped(first("title")) or opening
         draft.community = (
             draft.community or fields.unescaped(first("community")).lower() or table.layout.community or None
         )
-        draft.author = fields.author(of_post("author")) or draft.author
-        draft.url = fields.web_address(of_post("url")) or draft.url
-        draft.post = draft.post or without_footer(text or as_text(first("post")))
-        draft.stated = max(draft.stated, fields.count(first("stated")) or 0)
-        draft.stated += sum(
-            fields.count(cell) or 0 for index in rows if (cell := table.cell(index, "counts"))
+        author, account = accounts.signature(first("post_author")) if post is None else self.signatures[post]
+        if author:
+            draft.author, draft.facts[None] = author, Facts(account)
+        draft.url = (
+            fields.web_address(first("post_url") if post is None else table.cell(post, "url")) or draft.url
         )
+        draft.post = draft.post or without_footer(text or as_text(first("post")))
+        stated, replies = self.counts.of(rows, post)
+        draft.stated, draft.direct = max(draft.stated, stated), table.layout.microblog
+        for index in rows:
+            path = self.ancestors[index] if self.ancestors else ()
+            path = path[1:] if post is not None and path[:1] == (self.ids[post],) else path
+            if any(facts := Facts(self.signatures[index][1], replies.get(index, 0), path)):
+                draft.facts[self.numbers[index]] = facts
 
     def _ask(self, draft: Draft, question: str) -> None:
         """The question is the title. Under a title that several questions share, it is the post."""
@@ -207,7 +230,7 @@ class _Rows:
             id=own_id or (f"row-{index + 1}" if "id" in table.cells or self.named else str(index + 1)),
             text=text,
             parent=None if answers_post else parent,
-            author=fields.author(table.cell(index, "author")),
+            author=self.signatures[index][0],
             votes=self.votes[index],
             url=url,
             withdrawn=table.cell(index, "withdrawn") or self.removals[index],

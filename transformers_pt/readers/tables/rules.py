@@ -19,10 +19,11 @@ Rule: TypeAlias = str | Callable[[Cells], str]
 class Layout:
     """Besides the usual roles, a rule may give:
 
-    `withdrawn`, a reason; `post_url` and `post_author`; `stated`, the number of comments in the whole
-    discussion, or `counts`, the number that a row stands for; and `number`, by which replies name a
-    row if not by its id. A row whose `kind` is "post" is the post, and one whose `kind` is "other" is no
-    comment either. An empty rule says that the table lacks the role, whatever its columns are called.
+    `withdrawn`, a reason; `post_url` and `post_author`; `account`, the author's id, which is 0 for a guest;
+    `stated`, the number of comments in the whole discussion, and `replies`, the number under a row; and
+    `number`, by which replies name a row if not by its id. A row whose `kind` is "post" is the post, and one
+    whose `kind` is "other" is no comment either. An empty rule says that the table lacks the role, whatever
+    its columns are called.
     """
 
     name: str
@@ -36,6 +37,8 @@ class Layout:
     single: bool = False
     #: An id names one comment on the whole site, so replies find their parents in other files.
     unique_ids: bool = False
+    #: The opening post is the title, and `stated` and `replies` count only direct replies.
+    microblog: bool = False
 
 
 class Columns:

@@ -21,7 +21,7 @@ from transformers_pt.readers.tables.roles import (
 from transformers_pt.readers.tables.rules import Columns
 from transformers_pt.readers.tables.surveys import survey_of
 
-_MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})
+MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Table:
         return told
 
     def _set(self, role: str, cells: list[str], at: int | None = None) -> None:
-        self.cells[role] = ["" if len(cell) < 5 and cell.lower() in _MISSING else cell for cell in cells]
+        self.cells[role] = ["" if len(cell) < 5 and cell.lower() in MISSING else cell for cell in cells]
         if at is not None:
             self.positions[role] = at
 

@@ -1,0 +1,129 @@
+"""What a table says of its tree besides a parent's id: paths from the root, and counts of replies."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from transformers_pt.readers import fields
+from transformers_pt.readers.tables.roles import keys, spellings, with_names
+from transformers_pt.readers.tables.table import MISSING, Table
+
+Path = tuple[str, ...]
+
+#: In place of a parent, unless a row has that id.
+NO_PARENT = ("0", "-1", "root")
+_PATHS = [
+    *spellings("- comment", "ancestry ancestors ancestor parents parent", "- ids path"),
+    *spellings("materialized materialised comment thread tree reply id full m l -", "path tree"),
+    *keys("lineage hierarchy path_ids thread_order outline"),
+]
+_STEPS = re.compile(r"\w[-./,;:>| ]+\w")
+
+
+def _counts_of(things: str, thing: str) -> list[str]:
+    """Alone, "reply" is a flag or an id, and "children" a respondent's family."""
+    return [
+        *spellings("- comment post", "- total", f"{thing} {things}", "count total"),
+        *spellings("- comment post", "num n number_of total", things),
+    ]
+
+
+_OF_REPLIES = [*_counts_of("replies descendants", "reply reply_comment sub_comment descendant"), "replies"]
+_OF_CHILDREN = _counts_of("children", "child")
+_OF_COMMENTS = [*_counts_of("comments", "comment"), "comments"]
+
+
+def ancestors(table: Table, ids: Sequence[str | None], threads: Sequence[str | None]) -> list[Path] | None:
+    """Each row's ancestors, the oldest first, if a column holds paths. That column then plays the parent."""
+    candidates = [] if "parent" in table.cells else with_names(table.grid.header, _PATHS)
+    if "parent" in table.choices.others and "parent" in table.positions:
+        unknown = {fields.identifier(cell) or "" for cell in table.cells["parent"]} - {*ids}
+        candidates = [table.positions["parent"]] if any(map(_STEPS.search, unknown)) else []
+    places = ids if any(ids) else [str(index + 1) for index in range(len(ids))]
+    blank = {*MISSING, *NO_PARENT} - {*ids}
+    for at in candidates:
+        cells = [fields.identifier(cell) or "" for cell in table.grid.column(at)]
+        cells = ["" if cell.lower() in blank else cell for cell in cells]
+        if found := _by_ids(cells, ids, threads) or _by_place(cells, places, threads):
+            table.positions["parent"], table.cells["parent"] = at, cells
+            return found
+    return None
+
+
+def _by_ids(cells: list[str], ids: Sequence[str | None], threads: Sequence[str | None]) -> list[Path] | None:
+    """Paths of ids, such as `1/2`, `0.1.2.3` or `[1, 2]`, with the row's own at the end or without it."""
+    marks = {mark for each in ids for mark in re.findall(r"[\W_]", each or "")}
+    step = re.compile(rf"(?:[^\W_]|[{re.escape(''.join(marks))}])+" if marks else r"[^\W_]+")
+    known = {each.lstrip("0"): each for each in ids if each}  # some tools pad a step with zeros
+    paths = [[known.get(each.lstrip("0"), each) for each in step.findall(cell)] for cell in cells]
+    ends_in_own = all(path[-1:] == [own] for path, own in zip(paths, ids, strict=True))
+    found = [tuple(path[:-1] if path[-1:] == [own] else path) for path, own in zip(paths, ids, strict=True)]
+    starts = {(thread, path[0]) for thread, path in zip(threads, found, strict=True) if path}
+    firsts = {first for _, first in starts}
+    # They may all start at 0, or at the post.
+    if firsts.isdisjoint(ids) and (firsts <= {*NO_PARENT} or (all(found) and len(starts) == len({*threads}))):
+        found = [path[1:] for path in found]
+    whole = {(*path, own) for path, own in zip(found, ids, strict=True)}
+    numeric = all(each.isdigit() for path in found for each in path)
+    is_tree = (ends_in_own and numeric) or 2 * sum(path in whole for path in found) > sum(map(bool, found))
+    return found if is_tree else None
+
+
+def _by_place(
+    cells: list[str], ids: Sequence[str | None], threads: Sequence[str | None]
+) -> list[Path] | None:
+    """Paths of places, such as `1.2.1` or `00010002`: a reply's goes on from its parent's."""
+    places = [tuple(re.findall(r"[^\W_]+", cell)) for cell in cells]
+    if not all(place and place[0][0].isdigit() for place in places):
+        return None
+    if all(len(place) == 1 for place in places):
+        width = min(map(len, cells))
+        places = [tuple(re.findall(f".{{1,{width}}}", cell)) for cell in cells] if width > 2 else places
+    owner = dict(zip(zip(threads, places, strict=True), ids, strict=True))
+    found = [owner.get((thread, place[:-1])) for thread, place in zip(threads, places, strict=True)]
+    return [(each,) if each else () for each in found] if len(owner) == len(ids) and any(found) else None
+
+
+class Counts:
+    """The numbers of replies that a table states."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._has_tree = "parent" in table.cells or bool(table.grid.nests)
+        self._replies = self._column(_OF_REPLIES + (_OF_CHILDREN if "parent" in table.cells else []))
+        self._comments = self._column(_OF_COMMENTS)
+
+    def _column(self, names: list[str]) -> list[int]:
+        grid = self._table.grid
+        for at in with_names(grid.header, names):
+            counts = [fields.count(cell or 0) for cell in grid.column(at)]
+            if None not in counts and at not in self._table.positions.values():
+                return [count or 0 for count in counts]
+        return [0] * len(grid.rows)
+
+    def of(self, rows: list[int], post: int | None) -> tuple[int, dict[int, int]]:
+        """In one discussion: the count for its post, and those of its other rows."""
+        table = self._table
+        stated = max(fields.count(table.cell(index, "stated")) or 0 for index in rows)
+        if "replies" in table.cells:
+            own = {index: fields.count(table.cell(index, "replies")) or 0 for index in rows}
+            return max(stated, 0 if post is None else own.pop(post)), own
+        if table.grid.nests:
+            stated = max(stated, _around(table.grid.nests[rows[0]].around))
+        own = {index: self._replies[index] for index in rows if index != post}
+        for counts in (self._comments, self._replies):
+            # Scrapers repeat the post's count in the row of each comment.
+            if post is not None or len({counts[index] for index in rows}) == 1 < len(rows):
+                stated = max(stated, counts[rows[0] if post is None else post])
+        if len({self._replies[index] for index in rows}) == 1 < len(rows):
+            return stated, {}
+        if not self._has_tree:  # any row but one may be among the replies
+            return max(stated, 1 + sum(own.values()) if own else 0), {}
+        return stated, own
+
+
+def _around(post: Mapping[str, str]) -> int:
+    names = [re.sub(r"^(?:post|submission|thread|topic|video|article|story)\.", "", name) for name in post]
+    cells = list(post.values())
+    return max(
+        (fields.count(cells[at]) or 0 for at in with_names(names, _OF_COMMENTS + _OF_REPLIES)), default=0
+    )
