@@ -1,12 +1,12 @@
 """Table 3 of Syed et al. 2023, as a script to copy and edit. Unedited, it equals `pt-frames table3`."""
 
-import argparse
 import sys
 
 import pyterrier as pt
 
 import transformers_pt as tp
 from transformers_pt.cli import guarded, table3
+from transformers_pt.cli.parser import Parser
 
 
 def variants(setup: table3.Setup) -> dict[str, pt.Transformer]:
@@ -57,7 +57,7 @@ def experiment(setup: table3.Setup) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = Parser(description=__doc__)
     table3.add_arguments(parser)
     args = parser.parse_args()
     sys.exit(guarded(lambda: experiment(table3.Setup(args, command=["python", sys.argv[0]]))))

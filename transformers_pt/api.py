@@ -1,7 +1,6 @@
 """From any input to a report, in one call."""
 
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,21 +14,20 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame, Inventory
 from transformers_pt.core.ranking import make_topics
-from transformers_pt.core.subjects import FOUND, Subject, is_to_find
+from transformers_pt.core.subjects import FOUND, is_to_find
 from transformers_pt.core.summary import Result, Summary
 from transformers_pt.datasets import catalogue
 from transformers_pt.datasets.guidance import Table, read_guidance
 from transformers_pt.models.bundle import Models
 from transformers_pt.pipelines import thread_of
 from transformers_pt.readers.reading import Input
-from transformers_pt.report import Report, sheet, spreadsheet, wording
+from transformers_pt.report import Report, wording
+from transformers_pt.report.working_files import WorkingFiles
 from transformers_pt.stages.subjects import Subjects
 from transformers_pt.summarizing.languages import Choice
 from transformers_pt.summarizing.subjects import subjects
 from transformers_pt.summarizing.summarizer import Summarizer
-from transformers_pt.system import files
 from transformers_pt.system.progress import progress
-from transformers_pt.text.inventories import write_subjects
 from transformers_pt.text.language import code_of
 
 logger = logging.getLogger(__name__)
@@ -48,7 +46,7 @@ def summarize(
     columns: Mapping[str, str] | None = None,
     models: Models = None,
     about: str | Sequence[str] | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     corrections: Table = None,
     labels: str | Path | None = None,
     points: Table = None,
@@ -71,7 +69,7 @@ def summarize(
         columns: For a table, the column that plays a role, as in `{"text": "Your view"}`.
         models: The folder of a bundle of your own models, or "multilingual". By default the language decides.
         about: Subjects to count and rank in place of the frames, or beside those that you name.
-        by: A column of the input. Its groups of respondents are compared.
+        by: A column of the input, or several. Their groups of respondents are compared.
         corrections: The sheet of labels, or `Report.labels()`, after you have edited it. Your labels win.
         labels: A .csv or .xlsx file to write: every input row, with its own columns and its labels.
         points: A table of points to count: a column `point` and, if known, `stance`. Implies `stance`.
@@ -92,19 +90,18 @@ def summarize(
         about=[about] if isinstance(about, str) else about or (),
         language=language,
     )
-    outputs = _outputs([*_several(source), corrections, points], labels, points_out)
+    taken = [*_several(source), corrections, points, variants]
+    outputs = WorkingFiles.claimed(labels, points_out, subjects_out, read=taken)
     read = readers.read(source, title=title, columns=columns)
     discussions = chosen(read, discussion)
-    _check_subjects_out(
-        subjects_out, discussions, [*_several(source), corrections, points, variants, *outputs]
-    )
+    outputs.check_room(discussions)
     known = _correctable(work.inventory, [] if corrections is None else read, models, language)
     known += work.about
     guides = read_guidance(read, discussions, known, by, corrections, points)
     shown = progress(discussions, "Discussions", unit="discussion")
     summaries = [work(each, guidance=guide) for each, guide in zip(shown, guides, strict=True)]
-    _finish(summaries, corrections, *outputs)
-    _save_subjects(summaries, subjects_out)
+    _tell(summaries, corrections)
+    outputs.save(summaries)
     return Report(summaries)
 
 
@@ -116,7 +113,7 @@ def map_arguments(
     discussion: str | Sequence[str] | None = None,
     columns: Mapping[str, str] | None = None,
     models: Models = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     corrections: Table = None,
     labels: str | Path | None = None,
     points: Table = None,
@@ -134,20 +131,19 @@ def map_arguments(
     from transformers_pt.summarizing.mapper import Mapper  # its imports would slow a plain summary
 
     inventory, language = _inventory(variants), None if language is None else code_of(language)
-    outputs = _outputs([*_several(source), corrections, points], labels, points_out)
+    taken = [*_several(source), corrections, points, variants]
+    outputs = WorkingFiles.claimed(labels, points_out, subjects_out, read=taken)
     read = readers.read(source, title=title, columns=columns)
     discussions = chosen(read, discussion)
-    _check_subjects_out(
-        subjects_out, discussions, [*_several(source), corrections, points, variants, *outputs]
-    )
+    outputs.check_room(discussions)
     known = _correctable(inventory, [] if corrections is None else read, models, language)
     guides = read_guidance(read, discussions, known, by, corrections, points)
     shown = progress(discussions, "Maps", unit="discussion")
     maps = [
         Mapper(inventory, models, x.points, language)(each, x) for each, x in zip(shown, guides, strict=True)
     ]
-    _finish(maps, corrections, *outputs)
-    _save_subjects(maps, subjects_out)
+    _tell(maps, corrections)
+    outputs.save(maps)
     return Report(maps)
 
 
@@ -207,33 +203,6 @@ def _correctable(
     return found
 
 
-def _check_subjects_out(
-    name: str | Path | None, discussions: Sequence[Discussion], taken: Sequence[object]
-) -> None:
-    if name is None:
-        return
-    if len(discussions) != 1:
-        ids = ", ".join(each.id for each in discussions[:10])
-        raise FramesError(
-            f"{name}: this file holds one discussion's subjects. Choose one with --discussion: {ids}."
-        )
-    files.check_writable(Path(name))
-    _refuse_taken(Path(name), taken)
-
-
-def _save_subjects(results: Sequence[Result], name: str | Path | None) -> None:
-    """A discussion with no subjects still gets its report."""
-    if name is None:
-        return
-    (result,) = results
-    found = [each.subject for each in result.subjects] or [x for x in result.frames if isinstance(x, Subject)]
-    if found:
-        write_subjects(Inventory(found, FOUND), Path(name))
-        logger.info("Wrote the subjects to %s", name)
-    else:
-        logger.warning("%s: not written, as no subject was found.", name)
-
-
 def _names(names: str | Sequence[str]) -> list[str]:
     return list(
         dict.fromkeys(name.strip() for name in (names.split(",") if isinstance(names, str) else names))
@@ -244,31 +213,7 @@ def _several(source: object) -> Sequence[object]:
     return source if isinstance(source, list | tuple) else [source]
 
 
-def _outputs(inputs: Sequence[object], *named: str | Path | None) -> list[Path | None]:
-    """Refused now, and not after the work."""
-    paths = [None if name is None else Path(name) for name in named]
-    for at, path in enumerate(paths):
-        if path:
-            spreadsheet.check(path)
-            _refuse_taken(path, [*inputs, *paths[:at]])
-    return paths
-
-
-def _refuse_taken(path: Path, taken: Sequence[object]) -> None:
-    if os.path.realpath(path) in [os.path.realpath(x) for x in taken if isinstance(x, str | os.PathLike)]:
-        raise FramesError(f"{path}: this run already reads or writes this file. Name another.")
-
-
-def _finish(results: Sequence[Result], corrections: Table, labels: Path | None, points: Path | None) -> None:
-    _warn(results)
-    if corrections is not None:
-        logger.info("%s corrected.", wording.counted(sum(each.corrected for each in results), "comment"))
-    for path, table in ((labels, sheet.labels), (points, sheet.points)):
-        if path:
-            spreadsheet.save(table(results), path)
-
-
-def _warn(results: Sequence[Result]) -> None:
+def _tell(results: Sequence[Result], corrections: Table) -> None:
     """Each warning once, however many discussions it is about."""
     about = defaultdict(list)
     for result in results:
@@ -276,3 +221,5 @@ def _warn(results: Sequence[Result]) -> None:
             about[warning].append(result.discussion.id)
     for warning, ids in about.items():
         logger.warning("%s%s: %s", ids[0], f" and {len(ids) - 1} more" if len(ids) > 1 else "", warning)
+    if corrections is not None:
+        logger.info("%s corrected.", wording.counted(sum(each.corrected for each in results), "comment"))

@@ -57,7 +57,7 @@ def hostile(text=HOSTILE):
         Argument(linked, 1, None, None),
     )
     discussion = Discussion(text, text, text, (), text, url, text)
-    labels = (Label(comment, "kept", (text,), group=text), Label(linked, "kept", group="W" * 300))
+    labels = (Label(comment, "kept", (text,), groups=(text,)), Label(linked, "kept", groups=("W" * 300,)))
     rest = ((replace(label, id="absent"),), 2, {text: 1}, {text: text}, (text,))
     return Summary(discussion, text, 2, (Section(label, 1, entries),), *rest, labels=labels, by=text)
 

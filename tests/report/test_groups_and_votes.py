@@ -4,6 +4,7 @@ import json
 
 import pandas as pd
 import pytest
+import survey
 from statsmodels.stats.proportion import proportion_confint
 from survey import COST, FAIR, LETTER
 
@@ -96,3 +97,69 @@ def test_a_well_supported_point_of_the_smaller_side_is_shown_once():
     report = tp.map_arguments(pd.DataFrame({"text": texts, "votes": votes}), title=CLAIM)
     assert [each["votes"] for each in json.loads(report.render("jsonl"))["votes"]["minority"]] == [500]
     assert "500 votes · Con, a point of 2 comments" in said(report, "text")
+
+
+def sizes(cells, question="Travel", **others):
+    texts = [f"Buses help worker {n}." for n in range(len(cells))]
+    source = pd.DataFrame({question: cells, **others, "text": texts})
+    record = json.loads(tp.summarize(source, by=question, columns={"text": "text"}).render("jsonl"))
+    return {each["group"]: each["comments"] for each in record["by"]["groups"]}
+
+
+@pytest.mark.parametrize(
+    "joined", ["{};{}", "{};{};", "{}, {}", "{},{}", "{} | {}", "{}\n{}", '["{}", "{}"]']
+)
+def test_each_ticked_option_is_a_group(joined):
+    pairs = [joined.format(*pair) for pair in [("Car", "Bus"), ("Bus", "Walk"), ("Car", "Walk")]]
+    assert sizes(["Car", "Bus", "Walk", *pairs]) == {"Bus": 3, "Car": 3, "Walk": 3}
+
+
+def test_an_options_own_commas_stay():
+    cells = [
+        "Car",
+        "Car, Walk, run or jog",
+        "Walk, run or jog",
+        "Rail (tram, train), Car",
+        "Rail (tram, train)",
+    ]
+    assert sizes(cells) == {"Car": 3, "Rail (tram, train)": 2, "Walk, run or jog": 2}
+
+
+def test_the_question_or_a_column_for_each_option_can_say_that_there_are_several():
+    assert sizes(["Car", "Car, Taxi"], "How? Tick all that apply") == {"Car": 2, "Taxi": 1}
+    ticks = {"Travel/By car": [1, 1], "Travel/On foot": [0, 1]}
+    assert sizes(["By car", "By car On foot"], **ticks) == {"By car": 2, "On foot": 1}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Yes", "Yes, often", "Yes, rarely", "No", "No, never"],
+        ["Leeds, UK", "York, UK", "Lyon, France"],
+        ["£10,000-£20,000", "£20,000-£30,000", "£10,000", "£20,000"],
+        ["North", "East", "North East"],
+    ],
+)
+def test_a_single_choice_is_not_cut_up(cells):
+    assert sizes(cells) == dict.fromkeys(cells, 1)
+
+
+def test_each_by_is_compared(cli, tmp_path):
+    rows = [["North", "18-24", survey.FAIR], ["North", "", survey.COST], ["South", "18-24", survey.SAFE]]
+    source = survey.write(tmp_path / "s.csv", rows, ["Area", "Age", "text"])
+    record = json.loads(cli("summarize", source, "--by", "area", "--by", "age", "--format", "jsonl")[1])
+    assert [(each["group"], each["comments"]) for each in record["by"]["groups"]] == [
+        ("Age: 18-24", 2),
+        ("Age: (blank)", 1),
+        ("Area: North", 2),
+        ("Area: South", 1),
+    ]
+
+
+def test_a_groups_shares_are_also_given_without_copies():
+    source = pd.DataFrame({"Area": "South", "text": [*[survey.LETTER] * 4, survey.COST]})
+    report = tp.map_arguments(source, title="Buses should be free", by="Area")
+    for format in ("text", "md", "html"):
+        assert "1 of 2, 50% (9–91%) without copies" in " ".join(report.render(format).split())
+    con = next(x for x in json.loads(report.render("jsonl"))["by"]["shares"] if x.get("stance") == "con")
+    assert (con["share"], con["without_copies"]["share"], con["without_copies"]["of"]) == (0.2, 0.5, 2)

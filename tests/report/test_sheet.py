@@ -131,7 +131,7 @@ def test_an_id_and_one_label_are_enough_and_a_row_that_matches_nothing_is_named(
         ("id,stance\nr0,sideways\n", "line 2: the stance 'sideways' should be"),
         ("id,frames\nr0,economic\nr1,econmic\n", "line 3: there is no frame 'econmic'"),
         ("id,points\nr0,77\n", "line 2: there is no point '77'"),
-        ("id,verdict\nr0,pro\n", "none of the columns status"),
+        ("id,note\nr0,odd\n", "none of the columns status"),
         ("id,stance\nx,pro\n", "no row matches a comment"),
     ],
 )

@@ -50,7 +50,7 @@ class Job:
             self._finish()
 
     def _remove_outdated(self) -> None:
-        """So that the folder never mixes results of different options or code, whatever this run's filters."""
+        """The folder never mixes results of different options or code, whatever this run's filters."""
         for stem in [path.stem for path in self.out.glob("*.json")]:
             if (record := self._stored(stem)) and not record["made_from"].startswith(self._settings):
                 self._remove(stem)

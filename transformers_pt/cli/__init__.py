@@ -1,6 +1,5 @@
 """The `pt-frames` command. Its modules import the rest of the package only once they run."""
 
-import argparse
 import atexit
 import gc
 import io
@@ -25,6 +24,7 @@ from transformers_pt.cli import (
     table3,
     train,
 )
+from transformers_pt.cli.parser import Parser
 from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files
 from transformers_pt.text.printable import printable
@@ -47,9 +47,7 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="pt-frames", description="Understand a long online debate, frame by frame."
-    )
+    parser = Parser(prog="pt-frames", description="Understand a long online debate, frame by frame.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('pyterrier-frames')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():

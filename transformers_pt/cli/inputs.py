@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
     add = parser.add_argument_group("compare, export and correct").add_argument
-    add("--by", metavar="COLUMN", help="compare the groups of respondents in this column")
+    add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
     add("--labels", type=Path, metavar="FILE", help="also write every row with its labels, as .csv or .xlsx")
     add("--corrections", type=Path, metavar="FILE", help="that sheet, edited: your labels win")
     add("--points-out", type=Path, metavar="FILE", help="also write the list of points, as .csv or .xlsx")
@@ -113,9 +113,6 @@ def sheets(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def write(report: Report, args: argparse.Namespace) -> None:
-    for name in ("labels", "points_out"):
-        if path := getattr(args, name, None):
-            logger.info("Wrote the %s to %s", name.removesuffix("_out"), path)
     if args.sample:
         report = Report(replace(result, note=_SAMPLE_NOTE) for result in report)
     if args.out:

@@ -14,6 +14,8 @@ from transformers_pt.core.subjects import Found
 #: Of a point or a sentence.
 SIDES = ("pro", "con", "unclear")
 
+_UNQUOTED = "Point {}, whose wording is not for publication"
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -36,16 +38,29 @@ class Point:
     #: One of `SIDES`.
     stance: str
     frame: Frame
-    #: The best match comes first. That is the headline, unless the point was given.
+    #: The best match that may be published comes first.
     sentences: tuple[Sentence, ...] = field(repr=False)
     #: The wording of a point that the user gave.
     given: str = ""
     #: What the model looked for, where the user gave a list. A point that was merged has several.
     wordings: tuple[str, ...] = field(default=(), repr=False)
 
+    def __post_init__(self) -> None:
+        if self.sentences and _is_confidential(self.sentences[0]):
+            object.__setattr__(self, "sentences", tuple(sorted(self.sentences, key=_is_confidential)))
+
+    @property
+    def quoted(self) -> Sentence | None:
+        """The sentence that is its headline, if one is."""
+        return None if self.given or _is_confidential(self.sentences[0]) else self.sentences[0]
+
     @property
     def text(self) -> str:
-        return self.given or self.sentences[0].text
+        return self.quoted.text if self.quoted else self.given or _UNQUOTED.format(self.cluster)
+
+
+def _is_confidential(sentence: Sentence) -> bool:
+    return sentence.comment.confidential
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,10 @@ class Correction:
 
 @dataclass(frozen=True)
 class Guidance:
-    #: The column that `groups` come from.
+    #: The columns that `groups` come from.
     by: str = ""
     #: By comment id, as are the corrections.
-    groups: Mapping[str, str] = field(default_factory=dict)
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     corrections: Mapping[str, Correction] = field(default_factory=dict)
     #: Wordings to count in place of the points that are found, each with its side if that is known.
     points: Mapping[str, str | None] | None = None

@@ -25,8 +25,8 @@ class Label:
     points: tuple[int, ...] = ()
     #: Whether it repeats another comment, as a form letter does.
     is_copy: bool = False
-    #: Its cell in the column that respondents are compared by.
-    group: str | None = None
+    #: What it has in the columns that respondents are compared by.
+    groups: tuple[str, ...] = ()
     #: Whether a user has changed any of the above.
     corrected: bool = False
 

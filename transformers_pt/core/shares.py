@@ -30,6 +30,13 @@ class Share(NamedTuple):
     #: The group's comments.
     total: int
     is_small: bool
+    #: Those of the group's comments that are copies.
+    total_copies: int = 0
+
+    @property
+    def without_copies(self) -> "Share":
+        own = Tally(self.tally.comments - self.tally.copies, self.tally.people, 0)
+        return Share(self.group, own, self.total - self.total_copies, self.is_small)
 
     @property
     def part(self) -> float:
@@ -45,12 +52,13 @@ class Groups:
 
     def __init__(self, labels: Iterable[Label]) -> None:
         self._members = dict(sorted(_by_group(labels).items(), key=lambda item: _natural(item[0])))
+        self._copies = {group: Tally.of(members).copies for group, members in self._members.items()}
         self._small = {group: _voices(members) < SMALL for group, members in self._members.items()}
 
     def shares(self, counted: Iterable[Label]) -> list[Share]:
         found = _by_group(counted)
         return [
-            Share(group, Tally.of(found[group]), len(members), self._small[group])
+            Share(group, Tally.of(found[group]), len(members), self._small[group], self._copies[group])
             for group, members in self._members.items()
         ]
 
@@ -58,8 +66,8 @@ class Groups:
 def _by_group(labels: Iterable[Label]) -> dict[str, list[Label]]:
     groups = defaultdict(list)
     for label in labels:
-        if label.group is not None:
-            groups[label.group].append(label)
+        for group in label.groups:
+            groups[group].append(label)
     return groups
 
 
@@ -68,6 +76,6 @@ def _voices(labels: list[Label]) -> int:
     return len({label.comment.person or (label.comment.id,) for label in labels if not label.is_copy})
 
 
-def _natural(group: str) -> tuple[bool, str]:
-    """5-17 comes before 18-24."""
-    return group == BLANK, re.sub(r"\d+", lambda digits: digits[0].zfill(20), group.casefold())
+def _natural(group: str) -> str:
+    """5-17 comes before 18-24, and a column's blanks come last."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), group.casefold().replace(BLANK, "\U0010ffff"))

@@ -12,6 +12,7 @@ LABELS = ("status", "stance", "frames", "points")
 SUBJECT = "comment on"
 #: Stands beside it where the rows have no ids, since they can then not be counted off.
 NUMBER = "comment number"
+OUR_COLUMNS = (NUMBER, SUBJECT, *LABELS)
 #: In a workbook's properties, by which a later run knows it for no input.
 CREATOR = "pt-frames"
 #: Between two frames, and between two points, whose wordings hold semicolons.

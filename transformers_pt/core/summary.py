@@ -65,7 +65,7 @@ class Summary(Counts):
     note: str = ""
     #: One for every comment read. The frames' counts are counts of these.
     labels: tuple[Label, ...] = field(default=(), repr=False)
-    #: The column that the labels' groups come from.
+    #: The columns that the labels' groups come from.
     by: str = ""
     subjects: tuple[Found, ...] = field(default=(), repr=False)
     #: Whether the user asked for only some frames, or for subjects of their own.

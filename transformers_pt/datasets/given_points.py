@@ -8,11 +8,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from transformers_pt.core.sheet import folded
-from transformers_pt.datasets.user_table import read_table, refuse
+from transformers_pt.datasets.user_table import read_table, refuse, refuse_errors
 from transformers_pt.text.printable import one_line
 
 MOST = 200
 
+_OPTIONAL = ("stance|stances|side|sides", "wording|wordings", "discussion|discussions")
 _OUR_APOSTROPHE = re.compile(r"^'(?=[-=+@])")  # it keeps a cell of CSV from being a formula
 _STANCES = {
     "pro": "pro",
@@ -35,9 +36,10 @@ class Listed(NamedTuple):
 def read_points(source: str | Path | pd.DataFrame, discussions: Sequence[str]) -> dict[str, Listed]:
     """For each of the `discussions` that has any. A row that names no discussion is for all of them."""
     given = source if isinstance(source, pd.DataFrame) else Path(source)
-    table = read_table(given, ["point|points|key point"], ["stance|side", "wording", "discussion"])
+    table = read_table(given, ["point|points|key point"], _OPTIONAL)
     table = table.reindex(columns=["point", "stance", "wording", "discussion"], fill_value="")
     table = table.map(lambda cell: _OUR_APOSTROPHE.sub("", one_line(cell)))
+    refuse_errors(table)
     table["wording"] = table["wording"].where(table["wording"] != "", table["point"])
     table["point"] = table.groupby(table["point"].map(folded))["point"].transform("first")
     refuse(~table["stance"].str.lower().isin(_STANCES), "the stance should be pro, con or empty.")

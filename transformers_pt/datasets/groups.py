@@ -1,4 +1,4 @@
-"""The group of each comment, from a column of its row."""
+"""The groups of each comment, from columns of its row."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,32 +7,65 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.shares import BLANK
 from transformers_pt.core.sheet import own_cells
+from transformers_pt.datasets.choices import options
 from transformers_pt.readers import fields
 from transformers_pt.readers.tables.roles import listed, matching, spelled
 from transformers_pt.text.printable import one_line
 
 MOST = 100
 
+_SHOWN = 40  # characters of a column's name, before each of its groups
 
-def read_groups(discussions: Sequence[Discussion], column: str) -> tuple[str, dict[str, dict[str, str]]]:
-    """The column's own name, and the groups by discussion and comment. Case and spacing make no group."""
+
+def read_groups(
+    discussions: Sequence[Discussion], columns: Sequence[str]
+) -> tuple[str, dict[str, dict[str, tuple[str, ...]]]]:
+    """The columns' own names, and the groups by discussion and comment."""
+    read = dict(_column(discussions, column) for column in columns)
+    short = {name: name if len(name) <= _SHOWN else f"{name[:_SHOWN]}…" for name in read}
+    if len(set(short.values())) < len(read):
+        short = {name: name for name in read}
+    rows = (
+        tuple(
+            f"{short[name]}: {group}" if len(read) > 1 else group
+            for name, own in zip(read, row, strict=True)
+            for group in own
+        )
+        for row in zip(*read.values(), strict=True)
+    )
+    return " and ".join(read), {each.id: {c.id: next(rows) for c in each.comments} for each in discussions}
+
+
+def _column(discussions: Sequence[Discussion], column: str) -> tuple[str, list[list[str]]]:
+    """Its name, and each comment's groups. Case and spacing make no group."""
     positions: dict[tuple[str, ...], int] = {}
-    cells: dict[str, dict[str, str]] = {each.id: {} for each in discussions}
+    cells = []
     for discussion in discussions:
         for comment in discussion.comments:
             header, row = zip(*(comment.columns or own_cells(comment).items()), strict=True)
             if header not in positions:
                 positions[header] = _position(header, column, discussion)
-            cells[discussion.id][comment.id] = one_line(fields.identifier(row[positions[header]]) or BLANK)
-    spellings = Counter(cell for own in cells.values() for cell in own.values())
-    usual = {cell.casefold(): cell for cell in sorted(spellings, key=lambda x: (spellings[x], x.swapcase()))}
+            cells.append(_cell(header, row, positions[header]))
+    name = next((one_line(header[at]) for header, at in positions.items()), "") or column
+    groups = [[one_line(fields.identifier(x) or BLANK) for x in own or [""]] for own in options(cells, name)]
+    spellings = Counter(group for own in groups for group in own)
+    usual = {each.casefold(): each for each in sorted(spellings, key=lambda x: (spellings[x], x.swapcase()))}
     if len(usual) > MOST:
         raise FramesError(
             f"--by {column!r}: the column has {len(usual):,} different values, past the limit of {MOST} "
             "groups. Add a column that sorts them into fewer, such as age bands."
         )
-    name = next((one_line(header[at]) for header, at in positions.items()), "") or column
-    return name, {each: {c: usual[cell.casefold()] for c, cell in own.items()} for each, own in cells.items()}
+    return name, [list(dict.fromkeys(usual[each.casefold()] for each in own)) for own in groups]
+
+
+def _cell(header: Sequence[str], row: Sequence[str], at: int) -> str:
+    """KoboToolbox puts only spaces between the options, but follows the column with a 0 or 1 for each."""
+    ticked, start = [], f"{header[at]}/"
+    for name, cell in zip(header[at + 1 :], row[at + 1 :], strict=True):
+        if not name.startswith(start):
+            break
+        ticked += [name.removeprefix(start)] * (fields.identifier(cell) in ("1", "True"))
+    return "\n".join(ticked) or row[at]
 
 
 def _position(header: Sequence[str], column: str, discussion: Discussion) -> int:

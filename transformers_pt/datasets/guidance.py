@@ -20,12 +20,13 @@ def read_guidance(
     read: Sequence[Discussion],
     chosen: Sequence[Discussion],
     frames: Iterable[Frame],
-    by: str | None,
+    by: str | Sequence[str] | None,
     corrections: Table,
     points: Table,
 ) -> list[Guidance]:
     """One for each of the `chosen`. The tables may speak of all the discussions that were `read`."""
-    column, groups = ("", {}) if by is None else read_groups(chosen, by)
+    columns = [by] if isinstance(by, str) else by
+    column, groups = read_groups(chosen, columns) if columns else ("", {})
     rows, warnings = ({}, ()) if corrections is None else read_corrections(corrections, read, frames)
     lists = {} if points is None else read_points(points, [each.id for each in read])
 

@@ -14,6 +14,7 @@ NOTE = (
     "but not for the models' errors or for who chose to answer. "
     "Where ranges overlap, a difference may be chance."
 )
+_OVERLAP_NOTE = "A respondent can be in several groups, so their counts do not add up."
 SMALL_NOTE = (
     f"A small group has under {SMALL} people, not counting copies. Do not rank it against the others."
 )
@@ -75,7 +76,9 @@ def heading(result: Result) -> str:
 
 
 def notes(result: Result) -> str:
-    return f"{NOTE} {SMALL_NOTE}" if any(each.is_small for each in sizes(result)) else NOTE
+    overlap = any(len(label.groups) > 1 for label in result.kept_labels)
+    has_small = any(each.is_small for each in sizes(result))
+    return " ".join([NOTE, *[_OVERLAP_NOTE] * overlap, *[SMALL_NOTE] * has_small])
 
 
 def name(share: Share) -> str:
@@ -92,9 +95,16 @@ def interval(share: Share) -> str:
 
 
 def without_copies(share: Share) -> str:
-    return f"{share.tally.comments - share.tally.copies:,} without copies" if share.tally.copies else ""
+    """A group's copies can change any of its shares, even that of a frame with none."""
+    own = share.without_copies
+    if not (share.total_copies and share.tally.comments):
+        return ""
+    return f"{_figures(own)} without copies" if own.total else "all are copies"
 
 
 def phrase(share: Share) -> str:
-    whole = f"{count(share)}, {wording.percent(share.part)} ({interval(share)})"
-    return "; ".join(filter(None, [whole, without_copies(share)]))
+    return "; ".join(filter(None, [_figures(share), without_copies(share)]))
+
+
+def _figures(share: Share) -> str:
+    return f"{count(share)}, {wording.percent(share.part)} ({interval(share)})"

@@ -11,6 +11,7 @@ from transformers_pt.core.labels import Label, Tally
 from transformers_pt.core.shares import Groups
 from transformers_pt.core.summary import Argument, Result, Summary
 from transformers_pt.report import subject_wording, wording
+from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, printable
 
 _COLUMNS = (
@@ -30,7 +31,7 @@ _CELL_BYTES = 2 * 32_700
 
 
 def render(results: Sequence[Result]) -> str:
-    table = io.StringIO()
+    table, results = io.StringIO(), published(results)
     writer = csv.DictWriter(table, _columns(results))
     writer.writeheader()
     for result in results:
@@ -51,14 +52,15 @@ def _columns(results: Sequence[Result]) -> list[str]:
 
 
 def _in_groups(result: Result, members: Sequence[Label]) -> dict[str, object]:
-    """A column a group: how many of the frame's or the point's comments it wrote."""
+    """How many of the frame's or the point's comments each group wrote, and how many of those are copies."""
     shares = Groups(result.kept_labels).shares(members) if result.by else []
-    return {f"comments from {one_line(each.group)}": each.tally.comments for each in shares}
+    counts: dict[str, object] = {f"comments from {one_line(x.group)}": x.tally.comments for x in shares}
+    return counts | {f"copies from {one_line(x.group)}": x.tally.copies for x in shares if x.total_copies}
 
 
 def _known(comment: Comment, result: Result) -> dict[str, object]:
     known = {name: getattr(comment, name) for name in ("author", "votes", "url", "agrees", "disagrees")}
-    return known | ({"group": result.label_of[comment.id].group} if result.by else {})
+    return known | ({"group": "; ".join(result.label_of[comment.id].groups)} if result.by else {})
 
 
 def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
@@ -77,9 +79,9 @@ def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
             place |= {"point": point.text, "point_comments": tally.comments, "point_copies": tally.copies}
             place["point_people"] = tally.people if map.everyone.people else None
             place |= _in_groups(map, map.members(point))
-        if not point.sentences:  # a given point that nobody makes
-            yield place
-        for sentence in point.sentences:
+            if all(each.comment.confidential for each in point.sentences):  # or nobody makes it
+                yield place
+        for sentence in (each for each in point.sentences if not each.comment.confidential):
             comment = sentence.comment
             yield {
                 **place,
@@ -112,6 +114,8 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
             "frame_copies": tally.copies,
             **_in_groups(summary, members),
         }
+        if not section.arguments:
+            yield frame
         for rank, argument in chain.from_iterable(wording.by_side(section.arguments, summary).values()):
             stance = {"stance": summary.map.stance_of(argument.comment)} if summary.map else {}
             yield {

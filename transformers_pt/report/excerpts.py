@@ -44,7 +44,7 @@ def alone(sentence: Sentence) -> Line:
 
 
 def headline(point: Point) -> Line:
-    return Line((Run(one_line(point.given)),)) if point.given else alone(point.sentences[0])
+    return alone(point.quoted) if point.quoted else Line((Run(one_line(point.text)),))
 
 
 def gist(comment: Comment, map: ArgumentMap | None = None) -> Line:

@@ -15,6 +15,7 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.report import wording
 from transformers_pt.report.csv import cell
 from transformers_pt.report.safety import breakable, one_line, web_address
+from transformers_pt.text.contact_details import masked
 from transformers_pt.text.sentences import own_sentences
 from transformers_pt.text.words import stems
 
@@ -26,12 +27,13 @@ _SHOWN = 400  # characters of a long comment
 
 
 def render(hits: pd.DataFrame, format: str, frames: Inventory, method: str) -> str:
-    """`hits` are one query's. Ranks count from 1 here, and the files hold each comment as it was written."""
+    """`hits` are one query's. Ranks count from 1 here, and only `jsonl` shows contact details."""
     shown = hits.assign(rank=hits["rank"] + 1, votes=hits["votes"].astype("Int64"), cleaned=hits["text"])
     shown = shown.assign(text=hits["verbatim"]).astype(object)
     rows: list[Any] = shown.where(shown.notna(), None).to_dict("records")
     if format == "jsonl":
         return "".join(json.dumps({key: row[key] for key in _KEYS}) + "\n" for row in rows)
+    rows = [row | {key: masked(row[key] or "") for key in ("title", "text", "cleaned")} for row in rows]
     if format == "csv":
         table = io.StringIO()
         cells = ([cell(" ".join(row[key]) if key == "frames" else row[key]) for key in _KEYS] for row in rows)

@@ -25,6 +25,7 @@ from transformers_pt.report import (
     subject_wording,
     wording,
 )
+from transformers_pt.report.publishing import published
 
 _STYLES = ("page.css", "report.css", "comment.css", "map.css", "groups.css", "browser.css", "print.css")
 _MOST_WITH_ENTRIES = 3_000_000  # characters; past this, the lists stand in for the frames' entries
@@ -34,18 +35,18 @@ _SCRIPTS = ("depth.js", "printing.js", "listing.js", "browser.js")
 
 def render(results: Sequence[Result], *, embedded: bool = False, index: str = "") -> str:
     """`index` is the address of a batch's page of all its discussions."""
-    quoted: set[tuple[int, str]] = set()
+    results, quoted = published(results), set[tuple[int, str]]()
 
     def quote(at: int, comment: Comment) -> str:
         quoted.add((at, comment.id))
         return opens(id=safety.one_line(comment.id))
 
-    def body(held: list[int], lean: bool) -> str:
+    def body(held: list[int | None], lean: bool) -> str:
         quoted.clear()
         values = {"results": results, "index": index, "quote": quote, "held": held, "lean": lean}
         return document("page.html", _STYLES, _SCRIPTS, embedded=embedded, data=_DATA, **values)
 
-    whole = [len(result.labels) for result in results]
+    whole: list[int | None] = [None] * len(results)
     page = body(whole, False)
     if lean := len(page) > _MOST_WITH_ENTRIES and len(results) > 1:
         page = body(whole, lean)

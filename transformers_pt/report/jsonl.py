@@ -1,4 +1,4 @@
-"""JSON Lines: one object a discussion, with every text exactly as it was read."""
+"""JSON Lines: one object a discussion, with each text that may be published exactly as it was read."""
 
 import json
 import math
@@ -11,6 +11,7 @@ from transformers_pt.core.argument_map import ArgumentMap, Point
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import Label, Tally
+from transformers_pt.core.shares import Share
 from transformers_pt.core.subjects import Found, Subject
 from transformers_pt.core.summary import Argument, Result, Summary
 from transformers_pt.report import comparison, wording
@@ -60,7 +61,7 @@ def _counts(tally: Tally, result: Result) -> dict[str, int | None]:
 
 
 def _groups(members: Iterable[Label]) -> dict[str, int]:
-    return dict(sorted(Counter(label.group for label in members if label.group is not None).items()))
+    return dict(sorted(Counter(group for label in members for group in label.groups).items()))
 
 
 def _frame(frame: Frame, result: Result) -> dict[str, Any]:
@@ -105,15 +106,23 @@ def _comparison(result: Result) -> dict[str, Any]:
                 "cluster" if item.kind == "point" else item.kind: item.key,
                 "group": each.group,
                 **_counts(each.tally, result),
-                "of": each.total,
-                "share": round(each.part, 4),
-                "interval": [round(end, 4) for end in each.interval],
+                **_share(each),
+                **({"without_copies": _uncopied(each.without_copies)} if result.total.copies else {}),
             }
             for items in comparison.blocks(result).values()
             for item in items
             for each in item.shares
         ],
     }
+
+
+def _share(share: Share) -> dict[str, Any]:
+    part = round(share.part, 4) if share.total else None
+    return {"of": share.total, "share": part, "interval": [round(end, 4) for end in share.interval]}
+
+
+def _uncopied(share: Share) -> dict[str, Any]:
+    return {"comments": share.tally.comments, **_share(share)}
 
 
 def _comment(comment: Comment) -> dict[str, Any]:
@@ -156,7 +165,8 @@ def _label(label: Label) -> dict[str, Any]:
         "stance": label.stance,
         "frames": list(label.frames),
         "points": list(label.points),
-        **({} if label.group is None else {"group": label.group}),
+        **({"group": "; ".join(label.groups), "groups": list(label.groups)} if label.groups else {}),
+        **({"confidential": True} if label.comment.confidential else {}),
         **({"copy": True} if label.is_copy else {}),
         **({"corrected": True} if label.corrected else {}),
     }
@@ -187,17 +197,19 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
             }
             for point in clusters
             for sentence in point.sentences
+            if not sentence.comment.confidential
         ],
         "clusters": [
             {
                 **place(point),
                 "size": len(point.sentences),
-                "central": point.sentences[0].id if point.sentences else None,
+                "central": next((x.id for x in point.sentences if not x.comment.confidential), None),
                 "text": point.text,
                 "is_point": position < len(map.points),
                 **_counts(map.tally(point), map),
                 "groups": _groups(map.members(point)),
             }
             for position, point in enumerate(clusters)
+            if position < len(map.points) or point.quoted
         ],
     }

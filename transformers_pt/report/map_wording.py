@@ -62,7 +62,7 @@ def frame(point: Point) -> str:
 
 
 def credit(point: Point, map: ArgumentMap) -> str:
-    quoted = "" if point.given else f"quoted from {wording.source(point.sentences[0].comment)}"
+    quoted = f"quoted from {wording.source(point.quoted.comment)}" if point.quoted else ""
     return " · ".join(filter(None, [wording.count(map.tally(point), map), frame(point), quoted]))
 
 
@@ -80,7 +80,9 @@ def source(comment: Comment, minority_in: ArgumentMap | None) -> str:
 
 def uncovered(map: ArgumentMap) -> str:
     by_votes = ", most voted first" if any(comment.votes for comment in map.uncovered) else ""
-    return f"In no point: {wording.counted(len(map.uncovered), 'comment')}{by_votes}"
+    unlisted = sum(comment.confidential for comment in map.uncovered)
+    note = f" ({unlisted:,} {wording.CONFIDENTIAL})" if unlisted else ""
+    return f"In no point: {wording.counted(len(map.uncovered), 'comment')}{note}{by_votes}"
 
 
 def gist(map: ArgumentMap) -> list[str]:

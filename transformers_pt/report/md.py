@@ -8,6 +8,7 @@ from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.summary import Result, Summary, map_of
 from transformers_pt.report import comparison, excerpts, map_wording, prose, subject_wording, wording
+from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, web_address
 
 _SPECIAL = re.compile(r"[\\`*_\[\]#|~${}]")
@@ -17,7 +18,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def render(results: Sequence[Result]) -> str:
-    blocks = [block for result in results for block in _result(result) if block]
+    blocks = [block for result in published(results) for block in _result(result) if block]
     return "\n\n".join(blocks or [wording.NO_DISCUSSIONS]) + "\n"
 
 
@@ -40,7 +41,7 @@ def _result(result: Result) -> Iterator[str]:
     if isinstance(result, Summary):
         yield from _sections(result)
     if found and found.uncovered:
-        yield from (f"## {map_wording.uncovered(found)}", *_comments(found.uncovered))
+        yield from (f"## {map_wording.uncovered(found)}", *_comments(wording.quotable(found.uncovered)))
     yield "---"
     yield _text(wording.provenance(result))
 
@@ -55,13 +56,17 @@ def _frames(result: Result) -> Iterator[str]:
 
 def _subjects(result: Result) -> Iterator[str]:
     rows = [
-        (x.subject.label, wording.whole_extent(x.tally, result), f"“{x.quote}” (comment {x.lead.id})")
+        (x.subject.label, wording.whole_extent(x.tally, result), _example(x))
         for x in subject_wording.entries(result)
     ]
     if rows:
         yield f"## {subject_wording.HEADING}"
         yield _table(["Subject", "Discussed in", "For example"], rows)
         yield _text(subject_wording.coverage(result))
+
+
+def _example(entry: subject_wording.Entry) -> str:
+    return f"“{entry.quote}” (comment {entry.lead.id})" if entry.lead else wording.ALL_CONFIDENTIAL
 
 
 def _groups(result: Result) -> Iterator[str]:
@@ -78,7 +83,7 @@ def _sections(summary: Summary) -> Iterator[str]:
         yield _text(section.frame.description)
         for side, entries in wording.by_side(section.arguments, summary).items():
             yield side and f"### {side.capitalize()}"
-            yield "" if entries else wording.NONE_ON_SIDE
+            yield "" if entries else wording.no_entries(section, side, summary)
             for rank, argument in entries:
                 yield f"{rank}\\. {_credit(wording.placed(argument), argument.comment.url)}"
                 yield _quotation(prose.of_comment(argument.comment, argument.highlight))
@@ -93,9 +98,7 @@ def _map(map: ArgumentMap) -> Iterator[str]:
         yield "" if map.side(side) else map_wording.NO_POINTS
         for point in map.side(side):
             yield _quotation([excerpts.headline(point)])
-            yield _credit(
-                map_wording.credit(point, map), None if point.given else point.sentences[0].comment.url
-            )
+            yield _credit(map_wording.credit(point, map), point.quoted.comment.url if point.quoted else None)
 
 
 def _comments(comments: Sequence[Comment], minority_in: ArgumentMap | None = None) -> Iterator[str]:

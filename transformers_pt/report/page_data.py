@@ -4,7 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from transformers_pt.core import votes
@@ -17,6 +17,7 @@ from transformers_pt.report.safety import one_line, web_address
 #: Past either, the page holds a sample. The bytes are those of the whole page.
 MOST_COMMENTS, MOST_BYTES = 20_000, 9_500_000
 
+_COUNTED = ("dropped", "stance", "frames", "points", "subjects", "unsampled", "groups", "copy", "corrected")
 _LEAST_ROOM = 1_000_000  # bytes for the data, however much the rest of the page takes
 _PLAIN_UP_TO = 500_000  # bytes; more is compressed
 _NOT_IN_A_SCRIPT = str.maketrans({"<": "\\u003c", "\u2028": "\\u2028", "\u2029": "\\u2029"})
@@ -28,8 +29,8 @@ _Places = dict[str, dict[str, tuple[int, tuple[int, int] | None]]]
 class Data(NamedTuple):
     #: JSON, or its gzip in base64.
     text: str
-    #: How many comments it holds of each result.
-    held: list[int]
+    #: For each result of which it holds only a sample, the size of that.
+    held: list[int | None]
 
 
 def is_withheld(label: Label) -> bool:
@@ -40,7 +41,7 @@ def is_withheld(label: Label) -> bool:
 def data(results: Sequence[Result], quoted: set[tuple[int, str]], taken: int) -> Data:
     """`quoted` are the comments that the page shows, by result and id. The page has `taken` bytes already."""
     drawn = sorted(
-        ((at, label.comment.id) for at, result in enumerate(results) for label in result.labels),
+        ((at, label.comment.id) for at, result in enumerate(results) for label in _listed(result)),
         key=lambda each: (each not in quoted, hashlib.sha256(ascii(each).encode()).digest()),
     )[: max(MOST_COMMENTS, len(quoted))]
     chosen, room = set(drawn), max(_LEAST_ROOM, MOST_BYTES - taken)
@@ -55,8 +56,12 @@ def data(results: Sequence[Result], quoted: set[tuple[int, str]], taken: int) ->
         ]
         text = _packed(parts)
         if len(text) <= room or len(chosen) <= len(quoted):
-            return Data(text, [len(each["comments"]) for each in parts])
+            return Data(text, [len(x["comments"]) if len(x["comments"]) < x["read"] else None for x in parts])
         chosen = set(drawn[: max(len(quoted), int(0.95 * len(chosen) * room / len(text)))])
+
+
+def _listed(result: Result) -> list[Label]:
+    return [label for label in result.labels if not label.comment.confidential]
 
 
 def _packed(value: object) -> str:
@@ -71,7 +76,7 @@ def _discussion(result: Result, labels: Sequence[Label]) -> dict[str, Any]:
     subjects = _places({each.subject.id: each.members for each in result.subjects})
     return {
         "title": wording.title(result.discussion),
-        "read": len(result.labels),
+        "read": len(_listed(result)),
         "people": result.knows_people,
         "mapped": found is not None,
         "by": result.by,
@@ -83,7 +88,23 @@ def _discussion(result: Result, labels: Sequence[Label]) -> dict[str, Any]:
         "points": [(str(x.cluster), excerpts.headline(x).text) for x in found.points] if found else [],
         "reasons": list(dict.fromkeys(label.status for label in result.labels if label.status != KEPT)),
         "comments": {label.comment.id: _comment(label, result, frames, points, subjects) for label in labels},
+        "unlisted": _unlisted(
+            _comment(x, result, frames, points, subjects) for x in result.labels if x.comment.confidential
+        ),
     }
+
+
+def _unlisted(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """What a list needs to count the comments that are not for publication. Their order tells nothing."""
+    bare = [
+        {
+            key: dict.fromkeys(x, ()) if isinstance(x, dict) else x
+            for key, x in each.items()
+            if key in _COUNTED
+        }
+        for each in records
+    ]
+    return sorted(bare, key=ascii)
 
 
 def _comment(
@@ -114,7 +135,7 @@ def _comment(
         "points": marks(label.points, points),
         "subjects": marks(list(subjects.get(comment.id, ())), subjects),
         "unsampled": found is not None and comment.id in found.unsampled,
-        "group": label.group,
+        "groups": label.groups,
         "copy": label.is_copy,
         "corrected": label.corrected,
     }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from transformers_pt.core import sheet
 from transformers_pt.core.argument_map import ArgumentMap, Point
-from transformers_pt.core.discussion import Comment
+from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report.safety import one_line
 
@@ -27,6 +27,12 @@ def _entries(results: Sequence[Result]) -> list[tuple[Comment, str, list[str]]]:
                 answered.add((other.row, other.columns))
                 entries.append((other, sheet.subject(discussion), [other.withdrawn or "", "", "", ""]))
     return sorted(entries, key=lambda entry: entry[0].row or 0)
+
+
+def size(discussions: Sequence[Discussion]) -> tuple[int, int]:
+    """The fewest rows and the most columns that their sheet of labels can have."""
+    names = {name for each in discussions for first in each.comments[:1] for name in sheet.own_cells(first)}
+    return sum(len(each.comments) for each in discussions), len(names) + len(sheet.OUR_COLUMNS)
 
 
 def labels(results: Sequence[Result]) -> Table:
@@ -60,7 +66,7 @@ def points(results: Sequence[Result]) -> Table:
         [_wording(point), point.stance, str(found.tally(point).comments), wording, found.discussion.id]
         for found in maps
         for point in found.points
-        for wording in point.wordings or [_wording(point)]
+        for wording in point.wordings or [_cell(point.given or point.sentences[0].text)]
     ]
     return Table(header, [row[: len(header)] for row in rows], frozenset(header) - {"comments"})
 
@@ -76,4 +82,8 @@ def _labelled(result: Result) -> Iterator[tuple[Comment, str, list[str]]]:
 
 
 def _wording(point: Point) -> str:
-    return one_line(point.text).replace("|", "/")
+    return _cell(point.text)
+
+
+def _cell(wording: str) -> str:
+    return one_line(wording).replace("|", "/")

@@ -16,13 +16,13 @@ _LITTLE = 0.75  # of the comments
 class Entry(NamedTuple):
     subject: Subject
     tally: Tally
-    #: The best comment, and the offsets of its sentence on the subject.
-    lead: Comment
+    #: The best comment that may be published, and the offsets of its sentence on the subject.
+    lead: Comment | None
     span: tuple[int, int] | None
 
     @property
     def quote(self) -> str:
-        return excerpts.lead(prose.of_comment(self.lead, self.span))
+        return excerpts.lead(prose.of_comment(self.lead, self.span)) if self.lead else ""
 
 
 def entries(result: Result) -> list[Entry]:
@@ -31,7 +31,8 @@ def entries(result: Result) -> list[Entry]:
 
 def _entry(found: Found, result: Result) -> Entry:
     members = result.in_subject(found)
-    return Entry(found.subject, Tally.of(members), members[0].comment, found.members[members[0].comment.id])
+    lead = next((label.comment for label in members if not label.comment.confidential), None)
+    return Entry(found.subject, Tally.of(members), lead, found.members[lead.id] if lead else None)
 
 
 def come_first(result: Result) -> bool:

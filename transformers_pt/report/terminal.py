@@ -10,6 +10,7 @@ from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.summary import Argument, Result, Summary, map_of
 from transformers_pt.report import comparison, excerpts, map_wording, prose, subject_wording, wording
+from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import breakable, one_line, web_address
 
 _NARROWEST, _WIDEST = 24, 100
@@ -44,7 +45,7 @@ class _Screen:
 
 def render(results: Sequence[Result], *, width: int = 80, colour: bool = False) -> str:
     screen = _Screen(min(max(width, _NARROWEST), _WIDEST), colour)
-    parts = ["\n".join(_result(result, screen)) for result in results]
+    parts = ["\n".join(_result(result, screen)) for result in published(results)]
     return "\n\n\n".join(parts or [wording.NO_DISCUSSIONS]) + "\n"
 
 
@@ -67,8 +68,9 @@ def _result(result: Result, screen: _Screen) -> Iterator[str]:
         yield from _sections(result, screen)
     if found and found.uncovered:
         yield from screen.heading(map_wording.uncovered(found))
-        yield from _comments(found.uncovered[:_UNCOVERED], screen)
-        if others := found.uncovered[_UNCOVERED:]:
+        listed = wording.quotable(found.uncovered)
+        yield from _comments(listed[:_UNCOVERED], screen)
+        if others := listed[_UNCOVERED:]:
             yield from screen.say(f"and {len(others):,} more", _DIM, "  ")
     yield from ["", *screen.say(wording.provenance(result), _DIM)]
 
@@ -79,7 +81,8 @@ def _sections(summary: Summary, screen: _Screen) -> Iterator[str]:
         for at, (side, entries) in enumerate(wording.by_side(section.arguments, summary).items()):
             if side:
                 yield from [*[""] * bool(at), *screen.say(f"{side.capitalize()}:", _BOLD)]
-                yield from [] if entries else screen.say(wording.NONE_ON_SIDE, _DIM, "    ")
+            if not entries:
+                yield from screen.say(wording.no_entries(section, side, summary), _DIM, "    ")
             for rank, argument in entries:
                 yield from [*[""] * (rank > 1), *_argument(argument, f"{rank:>2}. ", screen)]
 

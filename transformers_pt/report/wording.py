@@ -1,16 +1,17 @@
 """The phrases that every format shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from transformers_pt.core import votes
 from transformers_pt.core.argument_map import SIDES
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.labels import Tally
-from transformers_pt.core.summary import Argument, Result, Summary, map_of
+from transformers_pt.core.summary import Argument, Result, Section, Summary, map_of
 from transformers_pt.report.safety import one_line
 
 NO_DISCUSSIONS = "There is no discussion to show."
-NONE_ON_SIDE = "None on this side."
+CONFIDENTIAL = "not for publication"
+ALL_CONFIDENTIAL = f"The comments that count here are {CONFIDENTIAL}."
 UNCOUNTED = "Not counted: it may only touch on this frame"
 ORPHAN = "In reply to a comment that the source does not hold"
 
@@ -152,6 +153,22 @@ def corrected(result: Result) -> str:
     return f"{counted(result.corrected, 'comment')} corrected by the user" if result.corrected else ""
 
 
+def confidential(result: Result) -> str:
+    number = sum(label.comment.confidential for label in result.kept_labels)
+    return f"{counted(number, 'comment')} counted but {CONFIDENTIAL}" if number else ""
+
+
+def quotable(comments: Iterable[Comment]) -> list[Comment]:
+    return [comment for comment in comments if not comment.confidential]
+
+
+def no_entries(section: Section, side: str, summary: Summary) -> str:
+    """Why a frame, or a side of it, shows no comment."""
+    members = (label.comment for label in summary.in_frame(section.frame.id))
+    own = [each for each in members if not (side and summary.map) or summary.map.stance_of(each) == side]
+    return ALL_CONFIDENTIAL if own and not quotable(own) else "None on this side." if side else ""
+
+
 def coverage(result: Result) -> str:
     """How many comments were read, kept, dropped and why, never supplied, and corrected."""
     phrase = f"{counted(result.read, 'comment')} read, {result.kept:,} kept"
@@ -159,7 +176,8 @@ def coverage(result: Result) -> str:
         phrase += f", {result.read - result.kept:,} dropped ({', '.join(reasons)})"
     if left_out := result.discussion.left_out:
         phrase += f". The source left out {left_out:,} more"
-    return f"{'. '.join(filter(None, [phrase, corrected(result)]))}. {result.note}".rstrip()
+    parts = filter(None, [phrase, confidential(result), corrected(result)])
+    return f"{'. '.join(parts)}. {result.note}".rstrip()
 
 
 def provenance(result: Result) -> str:
@@ -182,13 +200,13 @@ def by_side(entries: Sequence[Argument], summary: Summary) -> dict[str, list[tup
 
 def voted(result: Result) -> dict[str, list[Comment]]:
     """The lists that votes give, by key. No comment is in two."""
-    divisive = votes.most_divisive(result.kept_labels)[:_VOTED]
-    agreed = [each for each in votes.most_agreed(result.kept_labels) if each not in divisive][:_VOTED]
+    divisive = quotable(votes.most_divisive(result.kept_labels))[:_VOTED]
+    agreed = quotable(each for each in votes.most_agreed(result.kept_labels) if each not in divisive)[:_VOTED]
     found = map_of(result)
     minority = [
         each for each in (votes.backed_minority(found) if found else ()) if each not in agreed + divisive
     ]
-    lists = {"agreed": agreed, "divisive": divisive, "minority": minority[:_VOTED]}
+    lists = {"agreed": agreed, "divisive": divisive, "minority": quotable(minority)[:_VOTED]}
     return {key: comments for key, comments in lists.items() if comments}
 
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
@@ -7,8 +8,8 @@ import pyterrier as pt
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.subjects import FOUND, Mention, as_subject
-from transformers_pt.models.bundle import Models, bundle
+from transformers_pt.core.subjects import FOUND, Mention, Subject, as_subject
+from transformers_pt.models.bundle import Bundle, Models, bundle
 from transformers_pt.models.subjects.finding import find_subjects
 from transformers_pt.models.subjects.membership import matches
 from transformers_pt.models.subjects.space import Space
@@ -55,7 +56,7 @@ class Subjects(Stage):
         comments, models = rows.drop_duplicates("docno"), bundle(self.models)
         space = Space(passages_of(comments, models), models)
         if self.frames is None:
-            subjects = find_subjects(space, claim(min(rows["query"])) if "query" in rows else "")
+            subjects = _found(comments, space, models, claim(min(rows["query"])) if "query" in rows else "")
         else:
             subjects = [as_subject(frame) for frame in self.frames.values()]
         mentions = {}
@@ -75,3 +76,11 @@ class Subjects(Stage):
 
     def revisions(self) -> dict[str, str]:
         return bundle(self.models).encoder.revisions()
+
+
+def _found(comments: pd.DataFrame, space: Space, models: Bundle, title: str) -> list[Subject]:
+    """A subject is named and described in its comments' words, so only those for publication give it."""
+    if "confidential" not in comments or not (is_confidential := comments["confidential"].eq(True)).any():
+        return find_subjects(space, title)
+    passages = list(compress(space.passages, ~is_confidential))
+    return find_subjects(Space(passages, models), title) if passages else []

@@ -138,7 +138,7 @@ def _labels(
             intake.reasons.get(c.id, KEPT),
             tuple(sorted(counted.get(c.id, ()), key=places.__getitem__)),
             is_copy=c.id in intake.copies,
-            group=guidance.groups.get(c.id),
+            groups=guidance.groups.get(c.id, ()),
         )
         for c in discussion.comments
     )

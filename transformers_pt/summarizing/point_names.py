@@ -7,6 +7,7 @@ from transformers_pt.core.argument_map import Point
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.guidance import Correction, Guidance
 from transformers_pt.core.sheet import folded
+from transformers_pt.text.contact_details import masked
 
 _SHORTEST_START = 8  # letters
 _MOST_NAMED = 3
@@ -44,9 +45,11 @@ class PointNames:
         told = []
         if self._strange:
             fate = "Not in the list of points, so not counted" if self._is_given else "Added to the points"
-            told.append(f"{fate}: {_some(f'“{text[:80]}” ({at})' for text, at in self._strange.items())}.")
+            told.append(
+                f"{fate}: {_some(f'“{masked(text)[:80]}” ({at})' for text, at in self._strange.items())}."
+            )
         if self._unnamed:
-            unnamed = _some(f"“{text[:80]}”" for text in self._unnamed.values())
+            unnamed = _some(f"“{masked(text)[:80]}”" for text in self._unnamed.values())
             told.append(f"The corrections never name {unnamed}, so the model's matches stand there.")
         return told
 

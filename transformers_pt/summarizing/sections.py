@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -40,11 +41,12 @@ class Sections:
         rows = rows.assign(counted=np.fromiter(map(counted.__contains__, pairs), bool, len(rows)))
         if ranker is None:  # no other row can be shown
             rows = rows[rows["counted"] | (rows["relevance"] >= _BORDERLINE)]
-        best = self._best(rows, ranker) if rows["counted"].any() else rows[:0]
+        offered = rows[~rows["docno"].isin(self._confidential)]
+        best = self._best(offered, ranker) if offered["counted"].any() else offered[:0]
         best_of = {frame: own.set_index("docno") for frame, own in best.groupby("frame", sort=False)}
         orders = distinct_leads({frame: own["relevance"].to_dict() for frame, own in best_of.items()})
         if ranker is None and len(best):
-            for frame, own in self._borderline(rows).groupby("frame"):
+            for frame, own in self._borderline(offered).groupby("frame"):
                 best_of[frame] = pd.concat([best_of.get(frame), own.set_index("docno")])
                 orders.setdefault(frame, []).extend(own["docno"])
         sections = []
@@ -54,6 +56,10 @@ class Sections:
                 shown = best_of[frame.id].loc[orders[frame.id]] if frame.id in orders else None
                 sections.append(Section(frame, size, *self._entries(shown, members), members))
         return sorted(sections, key=lambda s: (not s.frame.is_subject, -s.comments))
+
+    @cached_property
+    def _confidential(self) -> set[str]:
+        return {label.comment.id for label in self.labels if label.comment.confidential}
 
     def _best(self, rows: pd.DataFrame, ranker: pt.Transformer | None) -> pd.DataFrame:
         """The rows to offer, best first."""
@@ -99,7 +105,8 @@ class Sections:
         """Each side's top k, and the rest. A comment that the user restored has no score, and comes last."""
         rows = [] if shown is None else shown.itertuples()
         entries = [(row.Index, float(row.score), self._highlight(row, row.Index)) for row in rows]
-        entries += [(name, 0.0, None) for name in members if name in self.assessment.intake.reasons]
+        restored = (name for name in members if name in self.assessment.intake.reasons)
+        entries += [(name, 0.0, None) for name in restored if name not in self._confidential]
         comments = {label.comment.id: label.comment for label in self.labels}
         top, more, places = list[Argument](), list[Argument](), Counter[str | None]()
         for name, score, span in entries:

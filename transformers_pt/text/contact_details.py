@@ -76,6 +76,12 @@ def masked(text: str) -> str:
     return Masking(text).text
 
 
+def without_details(text: str) -> str:
+    for start, end, _ in reversed(details(text)):
+        text = f"{text[:start]}…{text[end:]}"
+    return text
+
+
 def details(text: str) -> list[Detail]:
     """In order. Two that overlap are one."""
     found = []
@@ -103,7 +109,7 @@ def _phone_numbers(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _numbers_in(digits: str, is_announced: bool) -> Iterator[tuple[int, int]]:
-    """A number that is dialled with a leading + or 0 may be mistyped, so it need only have a likely length."""
+    """A number with a leading + or 0 may be mistyped, so it need only have a likely length."""
     import phonenumbers as phones
 
     if _NO_PHONE.fullmatch(digits):

@@ -7,7 +7,7 @@ from pathlib import Path
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import OTHER, Frame, Inventory
 from transformers_pt.core.subjects import Subject, as_subject
-from transformers_pt.system import files, locations
+from transformers_pt.system import files, locations, own_files
 
 #: The numbers of Boydstun et al.'s codebook, which the labelled corpora use.
 _CODES = {
@@ -84,8 +84,14 @@ def _are_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) and each.strip() for each in value)
 
 
+def check_subjects_file(path: Path) -> None:
+    if path.suffix.lower() not in (".jsonl", ".ndjson", ".json", ".txt", ""):
+        raise FramesError(f"{path}: subjects are written as JSON Lines. End the name in .jsonl.")
+
+
 def write_subjects(subjects: Inventory, path: Path) -> None:
     """As `read_inventory` reads them."""
+    check_subjects_file(path)
     if not subjects:
         raise FramesError(
             f"{path}: not written, as the discussion has no subjects: no two comments share one."
@@ -94,4 +100,4 @@ def write_subjects(subjects: Inventory, path: Path) -> None:
         {"frame": each.id, "label": each.label, "words": each.words, "sentences": each.variants}
         for each in map(as_subject, subjects.values())
     )
-    files.write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+    own_files.write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))

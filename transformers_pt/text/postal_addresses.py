@@ -32,8 +32,8 @@ _ENGLISH = re.compile(
 )
 _ALWAYS_A_WAY = re.compile("road|rd|street|st|avenue|ave|crescent|terrace|gardens|mews|blvd", re.IGNORECASE)
 _LEADS_TO_HOUSE = re.compile(
-    r"(?:\b(?:at|outside|opposite|(?:live|living|lives|resident|owner) (?:in|on|of)|address(?: is)?|no|number)"
-    r"\W{1,3}|(?:^|\n)\s*)$",
+    r"(?:\b(?:at|outside|opposite|(?:live|living|lives|resident|owner) (?:in|on|of)|address(?: is)?"
+    r"|no|number)\W{1,3}|(?:^|\n)\s*)$",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\W\d+)?|\d+0s")

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from transformers_pt.models.subjects.small_talk import is_small_talk
 from transformers_pt.models.subjects.space import Space
 from transformers_pt.models.vectors import unit
+from transformers_pt.text.contact_details import without_details
 from transformers_pt.text.terms import initials
 
 _CANDIDATES, _WORDS = 8, 6
@@ -37,7 +38,8 @@ class Vocabulary:
     """The content words of some sentences, less those of the topic."""
 
     def __init__(self, space: Space, texts: Sequence[str], title: str) -> None:
-        self._space, self._texts = space, texts
+        self._space = space
+        self._texts = texts = [without_details(text) for text in texts]
         own = [space.terms.of(text) for text in texts]
         least = dict.fromkeys(space.terms.of(title), _TOPIC * len(texts)) | dict.fromkeys(initials(title), 0)
         topic = {term for term in least if sum(term in terms for terms in own) >= max(least[term], 5)}

@@ -18,7 +18,7 @@ const discussions = (async (packed) => {
 const view = { discussion: null, id: null, comments: [], options: () => ({}) };
 
 function offer(discussion) {
-  const has = (name) => discussion.comments.some((comment) => comment[name]);
+  const has = (name) => [...discussion.comments, ...discussion.unlisted].some((comment) => comment[name]);
   const among = (pairs, noun) => [["", "All"], ["*", `In any ${noun}`], ["-", `In no ${noun}`], ...pairs];
   const choices = {
     side: discussion.sides.length ? [["", "All"], ...discussion.sides] : [],
@@ -71,19 +71,23 @@ function isShown(comment, only) {
   return !comment.dropped && (!only || Boolean(comment.copy) === (only === "copies"));
 }
 
-function chosen(discussion, wanted) {
+function passing(comments, wanted) {
   const words = terms(wanted.text);
-  const comments = discussion.comments.filter(
+  return comments.filter(
     (comment) =>
       isShown(comment, wanted.only) &&
       (!wanted.side || comment.stance === wanted.side) &&
-      (!wanted.group || comment.group === wanted.group) &&
+      (!wanted.group || comment.groups?.includes(wanted.group)) &&
       isAmong(comment.frames, wanted.frame) &&
       isAmong(comment.subjects, wanted.subject) &&
       isAmong(comment.points, wanted.point) &&
       !(wanted.point && comment.unsampled) &&
       words.every((word) => (comment.searchable ??= searchable(comment)).includes(word)),
   );
+}
+
+function chosen(discussion, wanted) {
+  const comments = passing(discussion.comments, wanted);
   if (wanted.order === "input") return comments;
   const rank = (comment) => (wanted.order ? 0 : (place(comment, wanted)[0] ?? 0));
   const support = (comment) => comment.support ?? 0;
@@ -104,9 +108,11 @@ function tally(comments, discussion, wanted) {
   let phrase = counted(comments.length, "comment");
   if (discussion.people && people) phrase += ` by ${counted(people, "person", "people")}`;
   if (copies && copies < comments.length) phrase += ` (${(comments.length - copies).toLocaleString("en")} without copies)`;
-  if (sampled) return `${phrase} in this page’s sample.`;
+  const unlisted = wanted.text ? 0 : passing(discussion.unlisted, wanted).length;
+  const rest = unlisted ? ` ${counted(unlisted, "more is", "more are")} counted, but not for publication.` : "";
+  if (sampled) return `${phrase} in this page’s sample.${rest}`;
   const sided = discussion.people && narrowed.join() === "side" && discussion.sides.find(([side]) => side === wanted.side);
-  if (!sided || sided[2] === people) return `${phrase}.`;
+  if (!sided || sided[2] === people || unlisted) return `${phrase}.${rest}`;
   return `${phrase}. With each person counted once, by most of their comments, this side has ${sided[2]}.`;
 }
 

@@ -65,7 +65,7 @@ function tags(comment, discussion, chosenPoint) {
   const side = discussion.sides.find(([stance]) => stance === comment.stance);
   const names = [
     comment.dropped && `Dropped: ${comment.dropped}`,
-    comment.group && `${discussion.by}: ${comment.group}`,
+    ...(comment.groups ?? []).map((group) => (group.includes(": ") ? group : `${discussion.by}: ${group}`)),
     ...named(discussion.frames, comment.frames),
     ...named(discussion.subjects, comment.subjects),
     comment.copy && "Copy of a form letter",
