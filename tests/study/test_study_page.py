@@ -1,12 +1,14 @@
 """No grade changes by accident: the judging page in a browser."""
 
 import shutil
+from itertools import permutations
+from urllib.parse import parse_qsl
 
 import pytest
 from browser import chromium
 from loopback import Reply, serve
 from playwright.sync_api import expect
-from studies import GRADES, go, press, served, version_1
+from studies import GRADES, ask, go, press, served, version_1
 
 from transformers_pt.judging.store import Judgment, Store
 
@@ -185,6 +187,117 @@ def test_a_save_whose_reply_is_lost_can_be_repeated(page, store):
     expect(page.get_by_role("alert")).to_contain_text("Not saved")
     go(page, "Enter")
     assert stored(store) == "432"
+
+
+def save_unheard(page):
+    """Save, and let the page give up waiting. Returns the form, which is still on its way."""
+    page.context.set_offline(True)
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        press(page, ["Enter"])
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    page.context.set_offline(False)
+    return parse_qsl(sent.value.post_data)
+
+
+def arrive(server, form):
+    ask(server.address, "/judge1/5e", form)
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_correction_replaces_a_save_that_timed_out_but_was_stored(page, store, reloads):
+    page.clock.install()
+    page.route("**/5e", lambda route: route.fetch() and None, times=1)
+    press(page, ["4", "3", "2", "Enter"])
+    while not stored(store):
+        page.wait_for_timeout(10)
+    page.clock.fast_forward(21_000)
+    expect(page.get_by_role("alert")).to_contain_text("takes too long")
+    click(page, "topic", 1)
+    if reloads:
+        page.reload()
+    assert (shown(page), stored(store)) == ("132", "432")
+    go(page, "Enter")
+    assert stored(store) == "132"
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_the_last_answer_counts_in_whatever_order_saves_arrive(page, server, store, order):
+    press(page, "432")
+    forms = []
+    for digit in (4, 1, 4):
+        click(page, "topic", digit)
+        forms.append(save_unheard(page))
+    for at in order * 2:
+        arrive(server, forms[at])
+    assert stored(store) == "432"
+    click(page, "topic", 2)
+    go(page, "Enter")
+    for form in forms:
+        arrive(server, form)
+    assert stored(store) == "232"
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_going_back_to_the_old_answer_after_an_unheard_save_is_a_change(page, server, store, is_late):
+    for item in ("3c", "4d", "5e"):
+        store.record(Judgment("judge1", item, GRADES))
+    page.reload()
+    click(page, "topic", 1)
+    form = save_unheard(page)
+    if not is_late:
+        arrive(server, form)
+    click(page, "topic", 4)
+    press(page, "s")
+    expect(page.get_by_role("alert")).to_contain_text("Your change is not saved")
+    go(page, "s")
+    expect(page.get_by_text("Every answer is saved")).to_have_count(0)
+    with page.expect_navigation():
+        page.get_by_role("alert").get_by_role("link").click()
+    assert shown(page) == "432"
+    go(page, "Enter")
+    arrive(server, form)
+    expect(page.get_by_text("Every answer is saved")).to_be_visible()
+    assert stored(store) == "432"
+
+
+def test_an_unheard_save_that_was_stored_counts_as_saved(page, server, store):
+    for item in ("3c", "4d"):
+        store.record(Judgment("judge1", item, GRADES))
+    press(page, "432")
+    arrive(server, save_unheard(page))
+    page.goto("/judge1/done")
+    expect(page.get_by_text("Every answer is saved")).to_be_visible()
+
+
+def test_a_repeated_request_does_not_outdate_the_next_correction(page, server, store):
+    press(page, "432")
+    form = save_unheard(page)
+    go(page, "Enter")
+    go(page, "b")
+    arrive(server, form)
+    press(page, "1")
+    go(page, "Enter")
+    assert stored(store) == "132"
+
+
+def test_an_entry_that_another_tab_has_overtaken_does_not_vanish_unseen(page, store):
+    for item in ("3c", "4d", "5e"):
+        store.record(Judgment("judge1", item, GRADES))
+    press(page, "131")
+    page.goto("/judge1/done")
+    expect(page.get_by_text("Every answer is saved")).to_have_count(0)
+    page.goto("/judge1/5e")
+    expect(page.get_by_role("alert")).to_contain_text("What you had entered was not saved")
+    assert shown(page) == "432"
+
+
+def test_contact_details_are_masked(page, store):
+    text = "Write to someone@example.org, or ring 020 7946 0018."
+    store.add(posts=[("r", text, text)], topics=[("r||economic", "r", "economic")])
+    store.add(items=[("6f", "r||economic", "f", text)])
+    source = page.goto("/judge1/6f").text()
+    assert page.inner_text("#comment").strip() == "Write to [e-mail address], or ring [phone number]."
+    assert "someone" not in source and "7946" not in source
 
 
 @pytest.mark.parametrize("key", ["s", "b"])

@@ -12,6 +12,7 @@ from transformers_pt.core.frames import OTHER
 from transformers_pt.judging.assignment import Panel
 from transformers_pt.judging.store import SCALES, Judgment, Store
 from transformers_pt.report import html, safety
+from transformers_pt.text.contact_details import masked
 
 _FRAME_KEYS = [letter for letter in string.ascii_lowercase if letter not in "bns"]  # back, noisy, skip
 _SCRIPTS = ("judging.js", "questions.js", "saving.js", "drafts.js")
@@ -64,7 +65,7 @@ class Pages:
             at=at,
             back=skipped if skipped in queue else _answered_before(item, done),
             ahead=_first_open(queue[at + 1 :], done),
-            shown=shown,
+            shown={part: masked(shown[part]) for part in ("title", "post", "text")},
             frame=self.store.frames()[shown["frame"]],
             others=self._others(shown["frame"]),
             keys=_FRAME_KEYS,

@@ -126,16 +126,19 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if not re.fullmatch(r"[0-9]{1,9}", length) or int(length) > _LONGEST_FORM:
             return _Reply(413, "The form is too long, or does not say how long it is.")
-        form = parse_qs(self.rfile.read(int(length)).decode(errors="replace"))
+        if len(body := self.rfile.read(int(length))) < int(length):
+            return _Reply(400, "The form was cut short on its way. Save once more.")
+        form = parse_qs(body.decode(errors="replace"))
         if "study" in form and form["study"] != [pages.store.identity()]:
             return _OTHER_STUDY
         if judge not in pages.panel.judges:
             return _NOT_FOUND
         try:
-            replaces = int(form["replaces"][0]) if "replaces" in form else None
-            number = pages.store.record(pages.answer(judge, item, form), replaces)
+            version = pages.store.record(
+                pages.answer(judge, item, form), form.get("replaces"), form.get("version", [""])[0]
+            )
         except ValueError as error:
             return _Reply(400, str(error))
         except OutdatedError:
             return _OUTDATED
-        return _Reply(200, pages.onward(judge, item), headers={"Judgment-Number": str(number)})
+        return _Reply(200, pages.onward(judge, item), headers={"Saved-Version": version})

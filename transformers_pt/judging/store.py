@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import re
 import secrets
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -36,6 +37,10 @@ CREATE TABLE judgments (
     made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 """
+# A judgment's version. It is a setting, since a new column would need a new format.
+_SAVE = """coalesce(
+    (SELECT json_extract(value, '$') FROM settings WHERE name = 'version ' || number), CAST(number AS TEXT)
+)"""
 
 
 class Item(NamedTuple):
@@ -54,6 +59,8 @@ class Judgment:
     other_frames: tuple[str, ...] = ()
     #: Its place among all of the store's judgments, from 1; 0 until it is stored.
     number: int = field(default=0, compare=False)
+    #: The name that the page gave to its save or, with none, its number.
+    version: str = field(default="0", compare=False)
 
     def grade(self, scale: str) -> int:
         """For qrels and agreement alike, a noisy text is definitely not relevant or important."""
@@ -138,35 +145,41 @@ class Store:
         """The grades of the collections that the study began from: criterion, qid, docno, grade, source."""
         return self._rows("SELECT * FROM carried ORDER BY rowid")
 
-    def record(self, judgment: Judgment, replaces: int | None = None) -> int:
-        """On disk when this returns its number. Rows are only added, so a change of mind overwrites nothing.
+    def record(self, judgment: Judgment, replaces: Container[str] | None = None, version: str = "") -> str:
+        """On disk when this returns its version. Rows are only added, so a change of mind overwrites nothing.
 
         Raises:
-            OutdatedError: The judge's last answer is not number `replaces` (0 for none), and differs.
+            OutdatedError: The judge's last answer differs, and `replaces` lacks its version ("0" for none).
         """
+        if not re.fullmatch(r"[0-9a-f-]*", version):
+            raise ValueError("The form is not one that this page sends. Reload the page.")
         key = judgment.judge, judgment.item
         answer = *map(judgment.grades.get, SCALES), judgment.noisy, " ".join(judgment.other_frames)
         with self._transaction() as db:
             db.execute("BEGIN IMMEDIATE")
-            number, *last = db.execute(
-                "SELECT coalesce(max(number), 0), topic, frame, importance, noisy, other_frames "
-                "FROM judgments WHERE judge = ? AND item = ?",
+            current, *last = db.execute(
+                f"SELECT {_SAVE}, topic, frame, importance, noisy, other_frames "
+                "FROM judgments WHERE judge = ? AND item = ? ORDER BY number DESC",
                 key,
-            ).fetchone()
-            if replaces not in (None, number) and tuple(last) != answer:
-                raise OutdatedError
-            added = db.execute(
+            ).fetchone() or ["0"]
+            if replaces is not None and current not in replaces:
+                if tuple(last) != answer:
+                    raise OutdatedError
+                return current  # a late or repeated request must not outdate what the page knows
+            number = db.execute(
                 "INSERT INTO judgments (judge, item, topic, frame, importance, noisy, other_frames) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (*key, *answer),
-            )
-        return added.lastrowid or 0
+            ).lastrowid
+            if version:
+                db.execute("REPLACE INTO settings VALUES (?, ?)", [f"version {number}", json.dumps(version)])
+        return version or str(number)
 
     def judgments(self) -> list[Judgment]:
         """Each judge's last word on each item, without the judges who are set aside."""
         rows = self._rows(
-            "SELECT judge, item, noisy, other_frames, number, topic, frame, importance FROM judgments "
-            f"WHERE {study_answers.COUNTING} ORDER BY judge, item"
+            f"SELECT judge, item, noisy, other_frames, number, {_SAVE}, topic, frame, importance "
+            f"FROM judgments WHERE {study_answers.COUNTING} ORDER BY judge, item"
         )
         return [
             Judgment(
@@ -176,8 +189,9 @@ class Store:
                 bool(noisy),
                 tuple(others.split()),
                 number,
+                version,
             )
-            for judge, item, noisy, others, number, *grades in rows
+            for judge, item, noisy, others, number, version, *grades in rows
         ]
 
     def judgments_table(self) -> str:

@@ -19,7 +19,7 @@ function warn(text) {
 }
 
 function listUnsaved(list) {
-  for (const line of list.querySelectorAll("li")) line.hidden = !draftOf(line.dataset.item, line.dataset.replaces);
+  for (const line of list.querySelectorAll("li")) line.hidden = !draftOf(line.dataset.item, line.dataset.version);
   list.hidden = !list.querySelector("li:not([hidden])");
   if (!list.hidden) document.querySelector("#all-saved")?.remove();
 }
