@@ -29,6 +29,7 @@ MASKED = {
         "Tel: <555-0143>",
         "Erreichbar unter <030/23125 123>.",
         "Au <01 99 00 12 34> le soir",
+        "Au <01.99.00.12.34> le soir",
         "Es el <612 345 678>.",
         "我的是<13812345678>谢谢",
         "Either <07700 900123> or <07700 900456>",
@@ -49,6 +50,9 @@ MASKED = {
         "Ich wohne <Berliner Str. 5> und",
         "J'habite au <14 rue de l'Exemple> depuis",
         "Vivo en la <calle del Ejemplo, 14> y",
+        "I live at <45 Exampleway> and",
+        "By <14 Example Road>-the worst",
+        "J'habite au <14 rue du bel exemple>.",
         "Write to <PO Box 123>.",
     ],
     "postcode": [
@@ -57,6 +61,8 @@ MASKED = {
         "At <ZZ1A 1AA>, yes",
         "At <K1A 0B1>, yes",
         "In Exampleton, KY <42101>.",
+        "In Exampleton, Kentucky <42101>.",
+        "In <1012 AB> Amsterdam",
         "My zip code is <42101>.",
         "Wir wohnen in <22765> Hamburg.",
     ],
@@ -64,6 +70,7 @@ MASKED = {
 UNTOUCHED = [
     "It cost £1,250,000, or 100 000 000 over 2019-2024, and 650.000.000 in all.",
     "Closed on 01/02/2024 and 2024-02-01 from 0800-0930, or 08.00-09.30 15.00-16.30.",
+    "At [381360.908047] from 172.30.254.10, ffff88060796123456 was 0000000000014440 in 2013 13200 times.",
     "Call 999 or 101. The ratio is 0.123456789.",
     "A 20 mph road, a 2 lane road, a 10 minute drive and a 2 way street.",
     "Example Road is busier, like the A40 Western Avenue and the M1 2nd exit.",
@@ -84,6 +91,7 @@ def test_a_detail_gives_way_to_its_label(kind, text):
 def test_a_whole_address_loses_its_street_and_its_code():
     assert masked("At 14 Example Road, ZZ9 9ZZ.") == "At [address], [postcode]."
     assert masked("Beispielweg 3, 22765 Hamburg") == "[address], [postcode] Hamburg"
+    assert masked("Am Beispiel 3, 22765 Hamburg") == "[address], [postcode] Hamburg"
     assert masked("14 example close zz9 9zz") == "[address] [postcode]"
 
 

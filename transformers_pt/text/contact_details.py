@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from transformers_pt.text import postal_addresses
 
-_LETTER = r"A-Za-zÀ-ɏ0-9"  # not \w, as Chinese puts no space around an address
+_LETTER = r"A-Za-zÀ-ɏͰ-ӿ0-9"  # not \w, as Chinese puts no space around an address
 _NAME, _HOST = rf"[{_LETTER}][{_LETTER}._%+'’\\-]{{0,80}}+", rf"[{_LETTER}-]{{1,63}}+"
 _AT = r"(?:[@＠]|&#0*64;|%40| ?[(\[{]at[)\]}] ?)"
 _DOT = r"(?:\.| ?[(\[{]dot[)\]}] ?| dot )"
 _EMAIL = re.compile(
     rf"(?<![{_LETTER}])(?<!(?<!\w)@)(?:mailto:)?{_NAME}"  # @name@host is a handle on Mastodon
-    rf"(?:{_AT}(?:{_HOST}{_DOT}){{1,5}}[a-z]{{2,24}}"
+    rf"(?:{_AT}(?:{_HOST}{_DOT}){{1,5}}[a-zа-я]{{2,24}}"
     rf"|(?: @ ?|@ | at (?={_HOST} dot |(?:gmail|hotmail|outlook|yahoo|icloud)\.))"
     rf"(?:{_HOST}{_DOT}){{1,3}}(?:com|org|net|edu|gov|uk|de|fr)(?![{_LETTER}]))",
     re.IGNORECASE,
@@ -22,6 +22,8 @@ _EMAIL = re.compile(
 _MAYBE_EMAIL = re.compile(r"[@＠]|&#0*64;|%40|[(\[{]at| dot |(?:mail|outlook|yahoo|icloud)\.", re.IGNORECASE)
 
 _DIGITS = re.compile(r"[+(]{0,2}\d(?:[^\w\n,:;]{0,3}\d){5,40}")
+#: The end of a word of both digits and letters, such as a checksum.
+_IN_CODE = re.compile(r"(?:\d[a-z]{1,8}|\b[a-f]{3,8})$")
 _IN_LINK = re.compile(r"(?:https?://|www\.)(?!wa\.me/)\S*$", re.IGNORECASE)
 _RING = re.compile(
     r"(?:\b(?:ring|call|contact|text|reach) (?:me|us|him|her)\b|\b(?:ring|call|my number)\b"
@@ -29,9 +31,10 @@ _RING = re.compile(
     r"(?:\W|\b(?:on|at|is|no|number)\b){0,12}$",
     re.IGNORECASE,
 )
-_NO_PHONE = re.compile(  # a date, a span of years or hours, a fraction, a round amount
-    r"\d\d?([./-])\d\d?\1\d{2,4}\b.*|\d{4}-\d\d-\d\d\b.*|(?:(?:1[5-9]|20)\d\d\b\W*)+(?:\d\d)?"
-    r"|(?:[012]?\d\.?[0-5][05]\b\W*){2,}|\d{1,3}\.\d+|[1-9][\d .]*000"
+_NO_PHONE = re.compile(  # a date, a span of years or hours, a fraction, a round amount, a machine's address
+    r"\d\d?([./-])\d\d?\1\d{2,4}\b(?!\1).*|\d{4}-\d\d-\d\d\b.*|(?:(?:1[5-9]|20)\d\d\b\W*)+(?:\d\d)?"
+    r"|(?:[012]?\d\.?[0-5][05]\b\W*){2,}|(?:0|[1-9]\d*)\.\d+|[1-9][\d .]*000|000.*"
+    r"|(?:19|20)\d\d[ -]\d\d-?\d{3,5}|(?:(?:1?\d?\d|2[0-5]\d)\.){3}[12]?\d?\d(?:/\d+)?"
 )
 #: A number with no country code is tried as one of each of these.
 _REGIONS = ("GB", "US", "DE", "FR", "ES", "IT", "NL", "IE", "CH", "AU", "NZ", "BR", "IN", "CN", "JP")
@@ -103,7 +106,7 @@ def details(text: str) -> list[Detail]:
 def _phone_numbers(text: str) -> Iterator[tuple[int, int]]:
     for run in _DIGITS.finditer(text):
         before = text[max(0, run.start() - _BEFORE) : run.start()]
-        if not (_IN_LINK.search(before) or before.endswith(tuple("$£€¥"))):
+        if not (_IN_LINK.search(before) or _IN_CODE.search(before[-10:]) or before.endswith(tuple("$£€¥"))):
             for start, end in _numbers_in(re.sub(r"\s", " ", run[0]), bool(_RING.search(before[-40:]))):
                 yield run.start() + start, run.start() + end
 
@@ -114,8 +117,9 @@ def _numbers_in(digits: str, is_announced: bool) -> Iterator[tuple[int, int]]:
 
     if _NO_PHONE.fullmatch(digits):
         return
-    if is_announced and sum(map(str.isdigit, digits)) < _LEAST_DIGITS:  # it has no area code
-        yield 0, len(digits)
+    if sum(map(str.isdigit, digits)) < _LEAST_DIGITS:
+        yield from [(0, len(digits))] * is_announced  # it has no area code
+        return
     for region in _REGIONS:
         for leniency in (phones.Leniency.POSSIBLE, phones.Leniency.VALID):
             for found in phones.PhoneNumberMatcher(digits, region, leniency):

@@ -10,7 +10,8 @@ _FLAT = r"(?:flat|apartment|apt\.?|unit|suite) #?\d{1,4}[a-z]?"
 _WAYS = (
     "road rd street st avenue ave lane ln drive dr close court ct place pl way crescent cres terrace gardens "
     "gdns grove square sq boulevard blvd highway hwy parkway pkwy mews row hill walk rise view green park "
-    "parade circle trail pike vale gate wharf quay meadow meadows cottages croft chase broadway"
+    "parade circle trail pike vale gate wharf quay meadow meadows cottages croft chase broadway "
+    "path approach farm yard end mount bank fields heights ridge loop alley plaza promenade embankment"
 )
 #: Between a number and a kind of way, these make a measure or a sentence: "a 20 mph road", "2 on my street".
 _NO_NAME = (
@@ -27,7 +28,7 @@ _NAME = (
 )
 _ENGLISH = re.compile(
     rf"(?<![\w$£€.:/-])(?<!\d,)(?:{_FLAT},?\s+)?(?:no\.)?(?P<house>{_HOUSE}),?\s+"
-    rf"(?P<name>(?:{_NAME}\s+){{1,4}})(?P<way>{_WAYS.replace(' ', '|')})\b(?![-'’]\w)(?:\.?,? {_FLAT}\b)?",
+    rf"(?P<name>(?:{_NAME}\s+){{1,4}})(?P<way>{_WAYS.replace(' ', '|')})\b(?:\.?,? {_FLAT}\b)?",
     re.IGNORECASE,
 )
 _ALWAYS_A_WAY = re.compile("road|rd|street|st|avenue|ave|crescent|terrace|gardens|mews|blvd", re.IGNORECASE)
@@ -46,8 +47,13 @@ _OTHERS = re.compile(
     rf"(?: (?:de|del|la|los|las|di|della|da|do|dos|{_CAPITAL})){{1,5}}(?<![a-z] de),?)"
     rf" ?(?:(?:Nr\.|n\.?[º°]|número) ?)?\d{{1,3}}[a-z]?{_NO_MEASURE}"
     # French.
+    r"|\b\d{1,4},? (?:rue|impasse|allée)(?: [a-zà-ÿ'’-]{1,20}){1,4}(?=,? \d{5}\b|[.,])"
     r"|\b\d{1,4}(?: ?(?:bis|ter))?,? (?:[Rr]ue|[Aa]venue|[Bb]oulevard|[Cc]hemin|[Ii]mpasse|[Aa]llée|[Qq]uai)"
     rf"(?: (?:de|du|des|la|(?:[dl]['’])?{_CAPITAL})\b){{1,5}}"
+    # Any name, after words that announce an address or before a postcode and a town.
+    rf"|(?:(?<=[Ll]ive at )|(?<=[Ll]ives at )|(?<=[Ll]ived at )|(?<=[Ll]iving at )|(?<=[Aa]ddress is ))"
+    rf"{_HOUSE},?(?: {_CAPITAL}){{1,4}}"
+    rf"|\b(?:{_CAPITAL} ){{1,2}}\d{{1,3}}[a-z]?(?=, \d{{5}}(?<!000) [A-ZÄÖÜ])"
     r"|\b(?i:P\.? ?O\.? Box|Postfach) \d+"
     r"|[一-鿿]{2,4}[路街巷道]\d{1,5}[号號]"
 )
@@ -56,10 +62,11 @@ _POSTCODE = re.compile(
     r"(?i:[a-z]{1,2}\d[a-z\d]?\s{0,2}\d[abd-hjlnp-uw-z]{2})\b"  # British
     r"|\b(?i:[a-z]\d[a-z][ -]\d[a-z]\d)\b|\b(?:[A-Z]\d){3}\b"  # Canadian
     r"|\b[AC-FHKNPRTV-Y]\d\d (?=\w{0,3}[A-Z])(?=\w{0,3}\d)[\dAC-FHKNPRTV-Y]{4}\b"  # Irish
-    r"|\b\d{5}-\d{4}\b"
+    r"|\b\d{5}-\d{4}\b|\b(?!19|20)[1-9]\d{3} (?!AD|BC|[AP]M|EU|UK|US|[GKMT][BW])[A-Z]{2}(?= [A-Z][a-z])"
     r"|(?:\b(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]"
     r"|UT|V[AT]|W[AIVY])(?=,? \d{5}\b(?<!000))|\b(?:NSW|VIC|QLD|TAS)"
     r"|\b(?i:zip|(?:zip|post|postal) ?code|plz|postleitzahl|code postal|código postal)(?: is| ist| es| est)?"
+    r"|(?<=[a-z], )[A-Z][a-z]{3,12}(?: [A-Z][a-z]{3,9})?(?= \d{5}(?<!000)(?:[.,]?\s*$|\. ))"
     r"|\bin(?= \d{5}(?<!00) [A-ZÄÖÜ]))[ :,]{1,3}(?P<code>\d{4,6}(?:-\d{3,4}| ?[A-Z]{2})?)\b"
 )
 _AFTER_STREET = re.compile(
