@@ -17,6 +17,7 @@ from threads import BUSES, CAMERAS, both, everything, pairs, table, thread
 
 import transformers_pt as tp
 from transformers_pt.index import database, records
+from transformers_pt.indexing import build as builder
 from transformers_pt.indexing.build import building
 from transformers_pt.models.bundle import SHIPPED, bundle
 
@@ -27,13 +28,14 @@ def texts_by_discussion(index):
     return everything(index).groupby("discussion")["text"].agg(sorted).to_dict()
 
 
-def test_a_discussion_is_stored_whole(index):
-    extra = tp.Comment("x", "a\0b *c*", "gone", stance="con", plain=True, columns=(("age", "41"),))
+def test_a_discussion_is_stored_whole_but_for_other_cells(index):
+    extra = tp.Comment("x", "a\0b *c*", "gone", stance="con", plain=True)
     given = both()[0]
     given = replace(
         given, post="Why not?", community="c", left_out=2, comments=(extra, *given.comments[::-1])
     )
-    with database.reading(index.index(given).path) as stored:
+    index.index(replace(given, comments=tuple(replace(c, columns=(("age", "41"),)) for c in given.comments)))
+    with database.reading(index.path) as stored:
         assert asdict(records.load(stored, "buses")) == asdict(given)
     assert index.discussions().to_numpy().tolist() == [["buses", "Buses should be free", 5, 4]]
 
@@ -62,11 +64,94 @@ def test_a_comment_that_was_deleted_since_is_no_longer_found(index):
     assert len(index) == 5
 
 
-def test_an_edited_table_replaces_its_earlier_version(index, tmp_path, caplog):
-    index.index(table(tmp_path / "survey.csv", ["Buy cheap watches.", *TEXTS]))
-    index.index(table(tmp_path / "survey.csv", TEXTS))
-    assert texts_by_discussion(index) == {"survey": sorted(TEXTS)}
-    assert "lacks or has changed 1" in caplog.text
+SURVEY = [f"Answer {n} is about the cost of buses." for n in range(53)] + [
+    "Answer 0 is about the cost of buses."
+]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [SURVEY[:3], [*SURVEY[:2], "Another."], SURVEY[:-1], ["Edited.", *SURVEY[1:]], [*SURVEY[1:], *TEXTS]],
+    ids=["three", "two and a new one", "without a repeat", "edited", "longer"],
+)
+def test_no_stored_comment_goes_unless_that_is_asked_for(index, cli, tmp_path, later):
+    index.index(table(tmp_path / "survey.csv", SURVEY))
+    status, _, err = cli("index", path := table(tmp_path / "other" / "survey.csv", later), "-o", index.path)
+    assert (status, "of the 54 comments" in err, "--replace" in err) == (2, True, True)
+    assert texts_by_discussion(index) == {"survey": sorted(SURVEY)}
+    assert cli("index", path, "-o", index.path, "--replace")[0] == 0
+    assert texts_by_discussion(index) == {"survey": sorted(later)}
+
+
+def test_the_refusal_comes_before_any_work(index, tmp_path, monkeypatch):
+    index.index(table(tmp_path / "survey.csv", SURVEY))
+    monkeypatch.setattr(builder, "_COMMENTS_AT_ONCE", 1)
+    monkeypatch.setattr(builder.scoring, "scored", lambda *_: pytest.fail("Comments were encoded."))
+    with pytest.raises(tp.FramesError, match="replace=True"):
+        index.index([*both(), table(tmp_path / "survey.csv", SURVEY[:3])])
+
+
+def test_a_grown_table_keeps_its_title(index, tmp_path):
+    index.index(table(tmp_path / "survey.csv", TEXTS), title="Free buses")
+    index.index(table(tmp_path / "survey.csv", ["A new one.", *TEXTS[::-1]]))
+    assert index.discussions().to_numpy().tolist() == [["survey", "Free buses", 4, 4]]
+
+
+def test_replace_takes_an_unrelated_namesakes_place_but_not_that_of_its_own_input(index, tmp_path):
+    index.index(table(tmp_path / "survey.csv", SURVEY))
+    both_new = table(tmp_path / "n/survey.csv", TEXTS), table(tmp_path / "s/survey.csv", CAMERAS.values())
+    index.index(both_new, replace=True)
+    assert texts_by_discussion(index) == {"survey": sorted(TEXTS), "survey~2": sorted(CAMERAS.values())}
+
+
+def test_a_link_that_all_rows_share_makes_no_two_of_them_one(index, tmp_path):
+    def add(texts):
+        pd.DataFrame({"text": texts, "url": "https://example.org/page"}).to_csv(
+            tmp_path / "t.csv", index=False
+        )
+        index.index(tmp_path / "t.csv")
+
+    add(SURVEY)
+    add(TEXTS)
+    assert texts_by_discussion(index) == {"t": sorted(SURVEY), "t~2": sorted(TEXTS)}
+
+
+def test_a_post_with_no_comments_is_not_replaced_by_a_namesake(index):
+    index.index(tp.Discussion("1", "Trams", "Why not?")).index(tp.Discussion("1", "Parks", "More trees."))
+    assert index.discussions()["title"].tolist() == ["Trams", "Parks"]
+
+
+def held(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+
+
+def test_no_unused_column_is_stored(index, tmp_path):
+    rows = {
+        "Comment": [*TEXTS, ""],
+        "Contact": [f"person{n}@example.org" for n in range(4)],
+        "Ward": "Zetland",
+    }
+    pd.DataFrame(rows).to_csv(tmp_path / "survey.csv", index=False)
+    stored = held(index.index(tmp_path / "survey.csv").path)
+    assert [word in stored for word in (b"ridership", b"example.org", b"zetland")] == [True, False, False]
+
+
+@pytest.mark.parametrize("url", [None, "https://example.org/{}"])
+@pytest.mark.parametrize("was_public", [False, True])
+def test_a_confidential_response_is_neither_found_nor_stored(index, was_public, url):
+    comments = [tp.Comment(str(n), text, url=url and url.format(n)) for n, text in enumerate(TEXTS)]
+    if was_public:
+        index.index(tp.Discussion("d", comments=tuple(comments)))
+    comments[2] = replace(comments[2], confidential=True)
+    for more in ([], [tp.Comment("9", "A late one.", url=url and url.format(9))]):
+        index.index(tp.Discussion("d", comments=(*comments, *more)))
+        assert texts_by_discussion(index) == {"d": sorted([*TEXTS[:2], *(each.text for each in more)])}
+        assert b"idership" not in held(index.path)
+
+
+def test_a_confidential_document_is_not_stored(index):
+    index.index([{"docno": "a", "text": TEXTS[2], "confidential": True}, {"docno": "b", "text": TEXTS[0]}])
+    assert (len(index), b"idership" in held(index.path)) == (1, False)
 
 
 def test_a_table_with_links_whose_rows_shift_doubles_none(index, tmp_path):
@@ -75,7 +160,7 @@ def test_a_table_with_links_whose_rows_shift_doubles_none(index, tmp_path):
     )
     for version in (rows, rows.drop(index=4)):
         version.to_csv(tmp_path / "links.csv", index=False)
-        index.index(tmp_path / "links.csv")
+        index.index(tmp_path / "links.csv", replace=True)
     assert texts_by_discussion(index) == {"links": sorted(rows["text"].drop(index=4))}
 
 
@@ -197,10 +282,10 @@ def test_a_first_build_that_fails_leaves_no_index(index):
 def test_a_newer_or_damaged_index_is_refused_and_left_alone(index):
     path = index.index(both()).path / database.FILE
     with closing(sqlite3.connect(path)) as stored:
-        stored.execute("PRAGMA user_version = 2")
+        stored.execute("PRAGMA user_version = 3")
     newer = path.read_bytes()
     for content, message in [
-        (newer, "version 2 needs a newer"),
+        (newer, "version 3 needs a newer"),
         (newer[:20000], "cannot be read"),
         (b"", "not an index"),
     ]:
@@ -209,6 +294,23 @@ def test_a_newer_or_damaged_index_is_refused_and_left_alone(index):
             with pytest.raises(tp.FramesError, match=message):
                 use()
         assert path.read_bytes() == content
+
+
+def test_damaged_vectors_are_noticed(index):
+    path = index.index(both()).path / database.FILE
+    with closing(sqlite3.connect(path)) as stored, stored:
+        stored.execute("UPDATE blocks SET vectors = zeroblob(length(vectors))")
+    with pytest.raises(tp.FramesError, match="its vectors are damaged"):
+        everything(index)
+
+
+def test_a_build_leaves_the_users_files_alone(index, cli, tmp_path):
+    index.index(both())
+    names = ("index.html", "frames.csv", "problems.txt", database.META_FILE)
+    for name in names:
+        (index.path / name).write_text("Mine.")
+    assert cli("index", table(tmp_path / "survey.csv", TEXTS), "-o", index.path)[0] == 0
+    assert {(index.path / name).read_text() for name in names} == {"Mine."}
 
 
 def test_another_artifact_is_not_overwritten(tmp_path):

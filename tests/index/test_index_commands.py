@@ -62,7 +62,7 @@ def test_a_build_that_cannot_be_done_makes_no_index(cli, tmp_path, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     table(tmp_path / "a.csv", BUSES.values())
     dump(tmp_path / "dump", post("p"), comment("c", "p"))
-    status, _, err = cli("index", "-o", "out", *arguments)
+    status, _, err = cli("index", *arguments, *([] if "-o" in arguments else ["-o", "out"]))
     assert (status, message in err) == (2, True)
     assert not tp.Index("out").built()
 

@@ -1,16 +1,20 @@
 import math
 import pickle
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyterrier as pt
 import pytest
+import Stemmer
 from threads import BUSES, CAMERAS, both, everything, pairs, thread
 
 import transformers_pt as tp
 from transformers_pt.index import database, dense, lexical
 from transformers_pt.models.vectors import unit
+from transformers_pt.text.words import stems
 
 
 def test_a_hit_has_its_comment_and_its_discussion(built):
@@ -65,14 +69,37 @@ def test_bm25_is_okapi_over_stems(index):
 def test_bm25_is_that_of_fts5_after_a_discussion_is_replaced(index):
     threads = tp.collection("sample").discussions
     index.index(threads).index(replace(threads[1], title="New"))
-    with database.reading(index.path) as stored:
-        select = (
-            "SELECT docno, -bm25(words) FROM words JOIN comments ON number = words.rowid WHERE words MATCH ?"
-        )
-        expected = dict(stored.execute(select, ["car OR school OR peopl"]))
+    with closing(sqlite3.connect(":memory:")) as own:
+        own.execute("CREATE VIRTUAL TABLE words USING fts5 (stems)")
+        rows = [
+            (docno, " ".join(stems(text))) for docno, text in everything(index)[["docno", "text"]].to_numpy()
+        ]
+        own.executemany("INSERT INTO words VALUES (?)", [row[1:] for row in rows])
+        expected = {
+            rows[at - 1][0]: score
+            for at, score in own.execute("SELECT rowid, -bm25(words) FROM words('car OR school OR peopl')")
+        }
     hits = index.retriever(method="bm25").search("Cars, schools and people")
     assert len(expected) > 20
     assert dict(zip(hits["docno"], hits["score"], strict=True)) == pytest.approx(expected)
+
+
+def test_words_are_found_whichever_stemmer_is_installed(index, monkeypatch):
+    def found(query):
+        return sorted(index.retriever(method="bm25").search(query)["docno"])
+
+    index.index(
+        thread("d", "", {"a": "Generously funded.", "b": "A generous plan.", "c": "The general view."})
+    )
+    assert found("generously") == ["a", "b"]
+    porter = Stemmer.Stemmer("porter")  # which makes all three "gener"
+    monkeypatch.setattr(Stemmer, "Stemmer", lambda _: porter)
+    assert found("generously") == ["a", "b", "c"]
+
+
+def test_a_form_may_share_only_its_first_letter_with_the_query(index):
+    index.index(thread("d", "", {"a": "Shops are dying.", "b": "公交车票价太贵", "c": "Other words."}))
+    assert sorted(index.retriever(method="bm25").search("die 票价")["docno"]) == ["a", "b"]
 
 
 def test_dense_scores_are_the_cosines_of_a_sentence_encoder(built):
@@ -108,6 +135,7 @@ def test_the_scan_agrees_with_numpy_across_blocks_and_gaps(tmp_path):
 def test_past_the_budget_the_commonest_words_go_but_never_the_last(tmp_path):
     with database.writing(tmp_path) as stored:
         lexical.add(stored, 1, ["bus fare", "bus", "bus tram", "tram"])
+        lexical.finish(stored)
 
         def found(query, budget):
             return set(np.flatnonzero(lexical.bm25(stored, query, 5, budget) > 0))
@@ -250,7 +278,7 @@ def test_hits_become_one_discussion_but_not_one_tree(index):
         "5 is *fine*",
         None,
         True,
-        (("age", "41"),),
+        (),
     ]
     with pytest.raises(tp.FramesError, match="hits of 2"):
         index.as_discussion(pd.DataFrame({"query": ["a", "b"], "docno": "1"}))

@@ -9,7 +9,6 @@ from transformers_pt.cli import filters, inputs
 from transformers_pt.core.errors import FramesError
 from transformers_pt.report.wording import counted
 from transformers_pt.system.own_files import OwnFiles
-from transformers_pt.system.progress import progress
 
 if TYPE_CHECKING:
     from transformers_pt.indexing.build import Build
@@ -22,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="*", metavar="INPUT", help="anything that `summarize` reads, or dumps")
     add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
     add("-o", "--out", type=Path, required=True, metavar="DIR", help="an index that is there is added to")
+    add("--replace", action="store_true", help="replace stored discussions, even if comments are then lost")
     add("--variants", metavar="builtin|sigdial23|FILE", help="the frames of a new index (default: builtin)")
     inputs.add_models(parser)
     inputs.add_language(parser, "en, or that of the index")
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     source, ids = reading.pop("source"), reading.pop("discussion")
     discussions = chosen(read(source, **reading), ids)
     with _building(args) as build:
-        build.add(progress(discussions, "Discussions", unit="discussion"))
+        build.add(discussions, replace=args.replace)
     _tell(build, args.out)
     return 0
 
@@ -57,7 +57,7 @@ def _add_dumps(args: argparse.Namespace) -> int:
     check_exist(dumps)
     problems = Problems(OwnFiles(args.out))
     with _building(args) as build:
-        build.add(discussions_in(dumps, wanted, build.scratch, problems.report))
+        build.add(discussions_in(dumps, wanted, build.scratch, problems.report), replace=args.replace)
     _tell(build, args.out)
     problems.save()
     return 1 if problems else 0

@@ -12,9 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
+from transformers_pt.index import lexical, upgrading
 from transformers_pt.system import files, sqlite
 
-VERSION = 1
+VERSION = 2
 FILE = "index.sqlite"
 #: What `pt.Artifact.load` reads. The type and format name an entry point in pyproject.toml.
 META_FILE = "pt_meta.json"
@@ -36,11 +37,9 @@ _SCHEMA = f"""
     );
     -- These two hold runs of one discussion's comments, from the number `first`: a row for each
     -- comment would be far slower to scan.
-    CREATE TABLE blocks (first INTEGER PRIMARY KEY, discusses BLOB, scales BLOB, vectors BLOB);
+    CREATE TABLE blocks (first INTEGER PRIMARY KEY, discusses BLOB, scales BLOB, vectors BLOB, checksum INT);
     CREATE TABLE lengths (first INTEGER PRIMARY KEY, lengths BLOB);
-    CREATE VIRTUAL TABLE words USING fts5 (stems, tokenize = "ascii tokenchars '_'");
-    CREATE VIRTUAL TABLE terms USING fts5vocab (words, row);
-    CREATE VIRTUAL TABLE postings USING fts5vocab (words, instance);
+    {lexical.TABLES.format("main")}
 """
 
 
@@ -72,18 +71,24 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
             shutil.copyfile(folder / FILE, copy)
         try:
             with sqlite.opened(copy, "mode=rw") as database:
-                database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+                # What is deleted may have been withdrawn, so it must not linger in the file.
+                database.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;"
+                )
                 if not is_old:
                     database.executescript(_SCHEMA)
+                upgrading.upgrade(database)
                 yield database
+                lexical.finish(database)
                 database.commit()
         except sqlite3.DatabaseError as error:
             raise FramesError(f"{folder / FILE}: cannot be written: {error}. Nothing was added.") from error
-        files.write_text(folder / META_FILE, json.dumps(META) + "\n")
+        if not (folder / META_FILE).exists():
+            files.write_text(folder / META_FILE, json.dumps(META) + "\n")
 
 
 def check_unclaimed(folder: Path) -> None:
-    """Refuse a folder whose `pt_meta.json` is another artifact's, which a build would overwrite."""
+    """Refuse a folder whose `pt_meta.json` is another artifact's."""
     meta = folder / META_FILE
     if not exists(folder) and meta.is_file() and json.dumps(META["type"]) not in files.read_text(meta):
         raise FramesError(f"{folder}: this is another kind of PyTerrier artifact. Name another folder.")

@@ -1,6 +1,7 @@
 """Search by meaning: a scan of every vector, stored at a byte a dimension."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -16,9 +17,15 @@ def add(database: sqlite3.Connection, first: int, vectors: np.ndarray, discusses
         codes = np.rint(127 * some / np.abs(some).max(axis=1, keepdims=True).clip(1e-9))
         scales = 1 / np.linalg.norm(codes, axis=1).clip(1)
         arrays = discusses[start : start + _BLOCK].astype(bool), scales.astype("<f4"), codes.astype(np.int8)
+        parts = [each.tobytes() for each in arrays]
         database.execute(
-            "INSERT INTO blocks VALUES (?, ?, ?, ?)", [first + start, *(each.tobytes() for each in arrays)]
+            "INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", [first + start, *parts, checksum(*parts)]
         )
+
+
+def checksum(discusses: bytes, scales: bytes, vectors: bytes) -> int:
+    """SQLite does not notice damage inside a value."""
+    return zlib.crc32(vectors, zlib.crc32(discusses + scales))
 
 
 def cosines(
@@ -30,10 +37,7 @@ def cosines(
     `frames`, if any are given.
     """
     found = np.full(size, np.nan, dtype=np.float32)
-    select = "SELECT first, discusses, scales, vectors FROM blocks WHERE first >= ? AND first < ?"
-    for blocks in _gathered(
-        row for span in spans for row in database.execute(select, [span.start, span.stop])
-    ):
+    for blocks in _gathered(block for span in spans for block in _blocks(database, span)):
         firsts, discusses, scales, codes = zip(*blocks, strict=True)
         vectors = np.frombuffer(b"".join(codes), np.int8).reshape(-1, len(query)).astype(np.float32)
         # A matrix product would round a row differently by its place, and so part equal comments.
@@ -44,6 +48,14 @@ def cosines(
         sizes = np.array([len(each) // 4 for each in scales])
         found[np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(len(values))] = values
     return found
+
+
+def _blocks(database: sqlite3.Connection, span: range) -> Iterator[_Block]:
+    rows = database.execute("SELECT * FROM blocks WHERE first >= ? AND first < ?", [span.start, span.stop])
+    for first, discusses, scales, vectors, *stated in rows:  # format version 1 states none
+        if stated and stated != [checksum(discusses, scales, vectors)]:
+            raise sqlite3.DatabaseError("its vectors are damaged")
+        yield first, discusses, scales, vectors
 
 
 def _gathered(blocks: Iterable[_Block]) -> Iterator[list[_Block]]:

@@ -23,10 +23,8 @@ def discussion_of(record: Record) -> Discussion:
 
 
 def fingerprint(discussion: Discussion) -> str:
-    """Of what it holds: a table's id is only its file's name, and row numbers run on across files."""
-    record = record_of(discussion) | {"id": "", "part": ""}
-    for comment in (*record["comments"], *record["other_rows"]):
-        comment["row"] = None
+    """Of what it holds: a table's id is only its file's name."""
+    record = record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
     return hashlib.sha256(json.dumps(record).encode()).hexdigest()[:32]
 
 

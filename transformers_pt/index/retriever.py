@@ -12,7 +12,7 @@ import pyterrier as pt
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.ranking import best_first
-from transformers_pt.index import database, dense, hits, lexical
+from transformers_pt.index import database, dense, hits, lexical, upgrading
 from transformers_pt.index.origin import Origin
 from transformers_pt.models.bundle import Bundle, Models
 from transformers_pt.models.sentence_table import cut_and_encode
@@ -60,6 +60,8 @@ class Retriever(Stage):
             found = [pd.DataFrame(columns=list(_SCORES)).astype(_SCORES)]
             if len(inp):
                 models = origin.bundle(self.models, Path(self.path))
+                if self.method != "dense":
+                    upgrading.lend_words(index)
                 found = [
                     self._search(index, topic, origin.frames, models) for topic in inp.to_dict("records")
                 ]

@@ -38,15 +38,16 @@ class Index(pt.Artifact):
         super().__init__(Path(path).expanduser())
         self.models = for_language(language, models)
 
-    def index(self, source: Any, **reading: Any) -> Self:
+    def index(self, source: Any, *, replace: bool = False, **reading: Any) -> Self:
         """Add to the index, or make it. What it already holds is updated, and never counts twice.
 
         Args:
             source: Anything that `read` takes, or PyTerrier's documents: dicts with `docno` and `text`
                 and, if known, `discussion`, `title`, `parent`, `author`, `votes` and `url`.
+            replace: Let a discussion take the place of the stored one, even if comments are then lost.
             reading: `title` and `columns`, as for `read`.
         """
-        self.indexer().index(source, **reading)
+        self.indexer().index(source, replace=replace, **reading)
         return self
 
     def indexer(self, *, variants: str | Path | Inventory | None = None) -> pt.Indexer:

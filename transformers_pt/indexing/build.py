@@ -15,6 +15,8 @@ from transformers_pt.index import database, records, writer
 from transformers_pt.index.origin import Origin
 from transformers_pt.indexing import identity, scoring
 from transformers_pt.models.bundle import MULTILINGUAL, Bundle, Models, bundle
+from transformers_pt.readers import stored
+from transformers_pt.system.progress import progress
 from transformers_pt.system.workspace import workspace
 from transformers_pt.text.inventories import builtin
 from transformers_pt.text.language import REAL_SHARE, name_of, shares
@@ -36,19 +38,29 @@ class Build:
     outcomes: Counter[str] = field(default_factory=Counter)
     #: The main unknown language of each that the models cannot read, by id.
     foreign: dict[str, str] = field(default_factory=dict)
+    #: The ids of all that it was given. None of those is replaced in turn.
+    placed: set[str] = field(default_factory=set)
 
-    def add(self, discussions: Iterable[Discussion], *, join: bool = False) -> None:
-        """With `join`, a discussion extends the one of its id, and a comment replaces the one of its id."""
+    def add(self, discussions: Iterable[Discussion], *, join: bool = False, replace: bool = False) -> None:
+        """With `join`, a discussion extends the one of its id, and a comment replaces the one of its id.
+
+        With `replace`, it takes the place of its earlier version, or of the one of its id, whatever is lost.
+        """
+        if isinstance(discussions, list):  # a dump is read only once, and shows its own progress
+            for each in () if join or replace else discussions:
+                identity.refuse_loss(self.index, _checked(each))
+            discussions = progress(discussions, "Discussions", unit="discussion")
         waiting: list[Discussion] = []
         names: set[str] = set()
         size = 0
-        for given in discussions:
-            new = records.discussion_of(records.record_of(given))  # with a reader's checks and repairs
+        for new in map(_checked, discussions):
             own = {identity.name_of(new), records.fingerprint(new)}
             if size >= _COMMENTS_AT_ONCE or own & names:  # one that it may repeat has to be stored first
                 self._store(waiting)
                 waiting, names, size = [], set(), 0
-            new = identity.placed(self.index, new, join=join)
+            may_replace = replace and new.id not in self.placed
+            new = stored.in_use(identity.placed(self.index, new, join=join, replace=may_replace))
+            self.placed.add(new.id)
             self.outcomes[outcome := self._outcome(new)] += 1
             if outcome != "unchanged":
                 waiting.append(new)
@@ -99,6 +111,11 @@ def building(folder: Path, models: Models = None, frames: Inventory | None = Non
             if not build.outcomes and not database.exists(folder):
                 raise FramesError(f"{folder}: there is no discussion to index, so no index was made.")
             build.warn()
+
+
+def _checked(discussion: Discussion) -> Discussion:
+    """With a reader's checks and repairs."""
+    return records.discussion_of(records.record_of(discussion))
 
 
 def _settings(folder: Path, models: Models, frames: Inventory | None) -> tuple[Bundle, Inventory]:

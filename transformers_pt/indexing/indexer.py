@@ -13,7 +13,6 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.indexing.build import building
 from transformers_pt.readers import fields
 from transformers_pt.stages.base import Stage
-from transformers_pt.system.progress import progress
 
 if TYPE_CHECKING:
     from transformers_pt.indexing.artifact import Index
@@ -28,12 +27,12 @@ class Indexer(pt.Indexer, Stage):
     artifact: "Index"
     frames: Inventory | None = None
 
-    def index(self, iter: Any, **kwargs: Any) -> "Index":
+    def index(self, iter: Any, *, replace: bool = False, **kwargs: Any) -> "Index":
         documents, others = _parted(iter)
         discussions = readers.read(others, **kwargs) if others else []
         with building(Path(self.artifact.path), self.artifact.models, self.frames) as build:
-            build.add(progress(discussions, "Discussions", unit="discussion"))
-            build.add(progress(_gathered(documents), "Discussions", unit="discussion"), join=True)
+            build.add(discussions, replace=replace)
+            build.add(_gathered(documents), join=True)
         return self.artifact
 
     def index_inputs(self) -> list[list[str]]:
@@ -74,5 +73,6 @@ def _comment(document: Mapping[str, Any]) -> Comment:
         fields.count(document.get("votes")),
         fields.web_address(document.get("url")),
         withdrawn=document.get("withdrawn"),
+        confidential=bool(document.get("confidential")),
         plain=bool(document.get("plain", True)),
     )

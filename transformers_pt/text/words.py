@@ -70,14 +70,18 @@ def identifier(text: str) -> str:
 
 
 def stems(text: str, language: str = "en") -> list[str]:
-    """The Snowball stem of each word that is no English function word.
+    """The Snowball stem of each of the `content_words`."""
+    return [_stem(word, language) for word in content_words(text)]
+
+
+def content_words(text: str) -> list[str]:
+    """The words that are no English function words.
 
     In a script without spaces, each pair of neighbouring characters stands for a word.
     """
     content = [word for word in words(text) if word not in _FUNCTION_WORDS and len(word) > 1]
     runs = [] if text.isascii() else _RUN.findall(text)
-    pairs = [run[at : at + 2] for run in runs for at in range(len(run) - 1 or 1)]
-    return [_stem(word, language) for word in content] + pairs
+    return content + [run[at : at + 2] for run in runs for at in range(len(run) - 1 or 1)]
 
 
 @lru_cache(maxsize=2**16)
