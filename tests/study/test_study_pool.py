@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 import pyterrier as pt
 import pytest
-from studies import GRADES, qrels
+from studies import GRADES, ask, qrels, served
 
 import transformers_pt as tp
-from transformers_pt.judging.store import Judgment, Store
+from transformers_pt.judging.store import Judgment, Store, digest
 from transformers_pt.judging.study import pool
 
 # In the `folder` fixture the votes order the comments b, c, a, and the lengths a, b, c.
@@ -165,3 +165,69 @@ def test_a_bad_run_is_refused_before_anything_is_written(study, folder, cli, nam
 def test_a_folder_that_is_no_study_is_left_alone(folder, study, cli):
     assert "this is not a study" in cli("pool", folder, "--sample")[2]
     assert "nothing to pool" in cli("pool", study)[2]
+
+
+def held(study):
+    return b"".join(path.read_bytes() for path in study.rglob("*") if path.is_file())
+
+
+def test_no_unused_column_is_stored(study, cli, tmp_path):
+    (survey := tmp_path / "survey.csv").write_text(
+        "Comment,Contact,Ward\nTaxes would rise.,a@example.org,Zetland\n"
+        "Fares are too high.,b@example.org,Zetland\n"
+        ",c@example.org,Zetland\n"
+    )
+    assert cli("pool", study, survey, "--pipelines", "random", "--min-comments", 1)[0] == 0
+    assert [word in held(study) for word in (b"Taxes would", b"example.org", b"Zetland")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("was_public", [False, True])
+def test_a_confidential_response_is_neither_pooled_nor_stored(study, cli, tmp_path, was_public):
+    (run := tmp_path / "mine.txt").write_text("d||economic Q0 a 1 2 x\nd||economic Q0 b 2 1 x\n")
+    options = {"pipelines": ["random"], "runs": [run], "frames": ["economic"], "min_comments": 1}
+    secret, other = tp.Comment("a", "My landlord is a crook."), tp.Comment("b", "Taxes would rise.")
+    if was_public:
+        pool(study, tp.Discussion("d", comments=(secret, other)), **options)
+        judge_all(study)
+    for first in (replace(secret, confidential=True), secret):  # an older copy does not publish it again
+        pool(study, tp.Discussion("d", comments=(first, other)), **options)
+        assert (docnos(study), b"landlord" in held(study)) == (["b"], False)
+    with served(Store(study)) as server:
+        assert ask(server.address, f"/judge1/{digest('d||economic', 'a')}")[0] == 404
+    judge_all(study)
+    assert cli("judge", study, "--export")[0] == 0
+    assert len(qrels(study, "importance")) == 1 + was_public
+
+
+@pytest.mark.parametrize(
+    "name", ["qrels/importance.qrels", "judgments.tsv", "collection.json", "topics.tsv", "pooled/mine.txt"]
+)
+def test_a_file_that_the_user_has_changed_stops_the_run_before_any_is_written(study, folder, cli, name):
+    (run := study.with_name("mine.txt")).write_text("p||economic Q0 a 1 1 x\n")
+    again = ["pool", study, folder / "discussions", "--run", run, "--min-comments", 1, "--frames", "economic"]
+    cli(*again)
+    judge_all(study)
+    assert cli("judge", study, "--export")[0] == cli(*again)[0] == cli("judge", study, "--export")[0] == 0
+    (study / name).write_text((study / name).read_text() + "\n")
+    Store(study).record(Judgment("judge2", Store(study).items()[0].id, {}, noisy=True))
+    before = held(study)
+    command = (
+        [*again, "--pipelines", "random"]
+        if name.startswith(("topics", "pooled"))
+        else ["judge", study, "--export"]
+    )
+    status, _, err = cli(*command)
+    assert (status, name in err, held(study) == before) == (2, True, True)
+
+
+def test_what_a_killed_run_left_is_swept(study, folder):
+    pool(study, folder / "discussions", pipelines=["random"], min_comments=1)
+    for place in ("", "discussions", "qrels", "pooled"):
+        (study / place).mkdir(exist_ok=True)
+        (study / place / ".0123456789ab.part").write_text("half")
+    pool(study, pipelines=["most_voted"])
+    assert not list(study.rglob("*.part"))

@@ -84,10 +84,11 @@ def _set_aside(store: "Store", aside: list[str], restored: list[str]) -> None:
 def _export(store: "Store", labelled_by: str | None) -> None:
     from transformers_pt.datasets.collection import name_of
     from transformers_pt.judging.export import export
+    from transformers_pt.judging.ownership import own_files
     from transformers_pt.judging.plan import pooled_rows
     from transformers_pt.report.wording import counted
 
-    graded = export(store, labelled_by)
+    graded = export(store, own_files(store), labelled_by)
     _tell_who_counts(store)
     logger.info("Wrote the grades of %s to %s", counted(graded, "item"), store.folder / "qrels")
     only = ["--only", ",".join(rows)] if (rows := pooled_rows(store)) else []

@@ -75,6 +75,6 @@ def run(args: argparse.Namespace) -> None:
         variants=args.variants,
     )
     store = Store(args.study)
-    is_judged = len({each.item for each in store.judgments()}) == len(store.items())
+    is_judged = {each.item for each in store.judgments()} >= {item.id for item in store.items()}
     study = shlex.quote(name_of(args.study))
     logger.info("Next: pt-frames judge %s%s", study, " --export" if is_judged else "")

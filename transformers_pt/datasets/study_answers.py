@@ -22,11 +22,12 @@ COUNTING = """
 _HEADER = ("qid", "docno", "judge", "topic", "frame", "importance", "noisy", "other_frames")
 
 
-def table(db: sqlite3.Connection) -> str:
-    """What `judgments.tsv` should hold now."""
+def table(db: sqlite3.Connection, *, every: bool = False) -> str:
+    """What `judgments.tsv` should hold now or, with `every`, each line that it may ever have held."""
     rows = db.execute(
         "SELECT qid, docno, judge, topic, frame, importance, noisy, replace(other_frames, ' ', ',') "
-        f"FROM judgments JOIN items ON items.id = item WHERE {COUNTING} ORDER BY qid, docno, judge"
+        f"FROM judgments JOIN items ON items.id = item WHERE ? OR ({COUNTING}) ORDER BY qid, docno, judge",
+        [every],
     )
     return "".join(
         "\t".join("" if cell is None else str(cell) for cell in row) + "\n" for row in (_HEADER, *rows)

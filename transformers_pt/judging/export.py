@@ -8,46 +8,63 @@ from statistics import median_low
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import study_answers
 from transformers_pt.datasets.collection import FORMAT_VERSION, QRELS_FILES
-from transformers_pt.judging.store import Store
-from transformers_pt.system import files
+from transformers_pt.judging.store import SCALES, Store
+from transformers_pt.system.own_files import OwnFiles
 
 logger = logging.getLogger(__name__)
 
+_ABOUT = "collection.json"
+_QRELS = {criterion: f"qrels/{name}" for criterion, name in QRELS_FILES.items()}
 
-def export(store: Store, labelled_by: str | None = None) -> int:
+
+def export(store: Store, own: OwnFiles, labelled_by: str | None = None) -> int:
     """Write `qrels/`, `judgments.tsv` and `collection.json`. Returns how many items have grades."""
-    table = store.judgments_table()  # first, so that an answer given meanwhile shows the export as outdated
-    judgments, carried = store.judgments(), store.carried()
-    items = {item.id: item for item in store.items()}
-    if not judgments and not carried:
+    table = store.judgments_table()
+    judged = {(qid, docno) for qid, docno, *_ in _rows(table)}
+    if not judged and not store.carried():
         but = ", except by judges who are set aside" if store.answered() else ""
         raise FramesError(
             f"{store.folder}: nothing is judged yet{but}. Run `pt-frames judge` without --export."
         )
-    by_item = defaultdict(list)
-    for judgment in judgments:
-        by_item[items[judgment.item]].append(judgment)
-    if unjudged := len(items) - len(by_item):
+    contents = exported(store, table, labelled_by)
+    own.claim(*contents)
+    items = {(item.qid, item.docno) for item in store.items()}
+    if unjudged := len(items - judged):
         logger.warning("%d of %d pooled items are not judged yet, and will score 0.", unjudged, len(items))
-
-    graded: set[tuple[str, str]] = set()
-    for criterion, name in QRELS_FILES.items():
-        given = {(qid, docno): grade for of, qid, docno, grade, _ in carried if of == criterion}
-        if carried and not given:  # grades for the new comments alone would favour the new pipelines
-            logger.warning("No %s: the collection has none. Your grades are in judgments.tsv.", name)
-            continue
-        # The lower median is a grade that a judge gave, and one that more than half of them reach.
-        own = {(i.qid, i.docno): median_low(j.grade(criterion) for j in each) for i, each in by_item.items()}
-        lines = (f"{qid} 0 {docno} {grade}\n" for (qid, docno), grade in sorted((own | given).items()))
-        files.write_text(store.folder / "qrels" / name, "".join(lines))
-        graded.update(own, given)
-
-    files.write_text(store.folder / study_answers.EXPORTED, table)
     if labelled_by:
         store.remember("labelled_by", labelled_by)
+    for name in _QRELS.values():
+        if name not in contents:
+            logger.warning("No %s: the collection has none. Your grades are in judgments.tsv.", name)
+            own.remove(name)
+    for name, text in contents.items():
+        own.write_text(name, text)
+    return len(judged | {(qid, docno) for _, qid, docno, *_ in store.carried()})
+
+
+def exported(store: Store, table: str, labelled_by: str | None = None) -> dict[str, str]:
+    """The text of each file, for that table of judgments, which is last: it marks the export as current."""
+    rows, carried, contents = _rows(table), store.carried(), {}
+    for criterion, name in _QRELS.items():
+        given = {(qid, docno): grade for of, qid, docno, grade, _ in carried if of == criterion}
+        if carried and not given:  # grades for the new comments alone would favour the new pipelines
+            continue
+        grades = defaultdict(list)
+        for qid, docno, _, *cells in rows:
+            grades[qid, docno].append(int(cells[SCALES.index(criterion)] or 0))  # a noisy text has none
+        # The lower median is a grade that a judge gave, and one that more than half of them reach.
+        joined = {item: median_low(each) for item, each in grades.items()} | given
+        contents[name] = "".join(
+            f"{qid} 0 {docno} {grade}\n" for (qid, docno), grade in sorted(joined.items())
+        )
     credits = list(dict.fromkeys(row[-1] for row in carried))
-    if judgments:
-        credits.append(store.setting("labelled_by", ", ".join(sorted({each.judge for each in judgments}))))
+    if rows:
+        credits.append(
+            labelled_by or store.setting("labelled_by", ", ".join(sorted({row[2] for row in rows})))
+        )
     about = {"version": FORMAT_VERSION, "labelled_by": "; ".join(credits)}
-    files.write_text(store.folder / "collection.json", json.dumps(about, indent=2) + "\n")
-    return len(graded)
+    return contents | {_ABOUT: json.dumps(about, indent=2) + "\n", study_answers.EXPORTED: table}
+
+
+def _rows(table: str) -> list[list[str]]:
+    return [line.split("\t") for line in table.splitlines()[1:]]

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 #: The runs that no named pipeline gives, kept so that the table can score them.
 RUNS = "pooled"
+TOPICS = "topics.tsv"
 _THREADS = "discussions/threads.pt-frames.jsonl"
 #: Where version 0.1.0 kept them, as Pushshift records. It is read, and never written to.
 _OLD_THREADS = "discussions/threads.ndjson"
@@ -36,7 +37,7 @@ def discussions_in(folder: Path) -> list[Discussion]:
 
 def as_stored(discussions: Sequence[Discussion]) -> list[Discussion]:
     """The discussions as they will be read back, so that pool, page and table all see the same ones."""
-    return [_read_back(_without_spaces(discussion)) for discussion in discussions]
+    return [_read_back(stored.in_use(_without_spaces(discussion))) for discussion in discussions]
 
 
 def _read_back(discussion: Discussion) -> Discussion:
@@ -47,7 +48,25 @@ def _read_back(discussion: Discussion) -> Discussion:
     return drafts.finish()[0]
 
 
-def judged_part(discussion: Discussion) -> tuple[object, ...]:
+def updated(kept: Discussion, given: Discussion) -> Discussion | None:
+    """`kept`, withholding what `given` does. None if they differ in what pipelines rank and judges see.
+
+    The authors are the given ones, since an earlier release named a survey's respondents.
+    """
+    kept, given = _withholding(kept, given), _withholding(given, kept)
+    if _judged_part(kept) != _judged_part(given):
+        return None
+    pairs = zip(kept.comments, given.comments, strict=True)
+    return replace(kept, comments=tuple(replace(one, author=other.author) for one, other in pairs))
+
+
+def _withholding(discussion: Discussion, other: Discussion) -> Discussion:
+    marked = {comment.id for comment in other.comments if comment.confidential}
+    comments = tuple(replace(c, confidential=True) if c.id in marked else c for c in discussion.comments)
+    return stored.in_use(replace(discussion, comments=comments))
+
+
+def _judged_part(discussion: Discussion) -> tuple[object, ...]:
     """What pipelines rank and judges see, which must not change within a study.
 
     It leaves out what older studies do not hold, such as links, stances and withdrawn texts, so the
@@ -58,7 +77,6 @@ def judged_part(discussion: Discussion) -> tuple[object, ...]:
         (
             c.id,
             c.parent,
-            fields.author(c.author),
             None if c.votes in (0, 1) else c.votes,  # version 0.1.0 kept an archive's unsettled scores
             "" if c.withdrawn or gone(c.text) else fields.text(c.text),
         )
@@ -67,15 +85,17 @@ def judged_part(discussion: Discussion) -> tuple[object, ...]:
     return fields.text(discussion.title), post, comments
 
 
-def add_discussions(folder: Path, discussions: Sequence[Discussion]) -> None:
-    path = folder / _THREADS
-    if discussions:
-        files.write_text(path, (files.read_text(path) if path.exists() else "") + stored.lines(discussions))
+def write_discussions(folder: Path, discussions: Sequence[Discussion]) -> None:
+    """They include all that were read from the folder, so a change that someone made there stays."""
+    old = (
+        {each.id for each in readers.read(folder / _OLD_THREADS)} if (folder / _OLD_THREADS).exists() else ()
+    )
+    if text := stored.lines(stored.in_use(each) for each in discussions if each.id not in old):
+        files.write_text(folder / _THREADS, text)
 
 
-def write_topics(folder: Path, topics: Iterable[Sequence[str]]) -> None:
-    rows = [("qid", "discussion", "frame"), *topics]
-    files.write_text(folder / "topics.tsv", "".join("\t".join(row) + "\n" for row in rows))
+def topics_text(topics: Iterable[Sequence[str]]) -> str:
+    return "".join("\t".join(row) + "\n" for row in [("qid", "discussion", "frame"), *topics])
 
 
 def _without_spaces(discussion: Discussion) -> Discussion:

@@ -33,7 +33,8 @@ class Pages:
         """The judge's items in order, and the judgments of those that are done, the latest last."""
         judgments = sorted(self.store.judgments(), key=lambda each: each.number)
         queue = self.panel.queue(judge, self.store.items(), judgments)
-        return queue, {each.item: each for each in judgments if each.judge == judge}
+        listed = set(queue)
+        return queue, {each.item: each for each in judgments if each.judge == judge and each.item in listed}
 
     def start(self) -> str:
         return _render("start.html", judges={judge: self.progress(judge) for judge in self.panel.judges})

@@ -99,7 +99,9 @@ class Store:
     def add(self, **tables: Sequence[Sequence[object]]) -> None:
         """Add rows to tables, all or none. A row whose key is there already stays as it was."""
         if tables.get("items") and self.setting("judges"):  # those that are there have been dealt
-            self.remember("rounds", [*self.setting("rounds", []), len(self.items())])
+            self.remember(
+                "rounds", [*self.setting("rounds", []), *self._rows("SELECT count(*) FROM items")[0]]
+            )
         with self._transaction() as db:
             for table, rows in tables.items():
                 if rows:
@@ -128,9 +130,19 @@ class Store:
 
     def items(self) -> list[Item]:
         """In the order of dealing: by id, but those pooled after judging began come after the others."""
-        added = [Item(*row) for row in self._rows("SELECT id, qid, docno FROM items ORDER BY rowid")]
+        added = self._rows("SELECT id, qid, docno, text != '' FROM items ORDER BY rowid")
         rounds = pairwise([0, *self.setting("rounds", []), len(added)])
-        return [item for start, end in rounds for item in sorted(added[start:end])]
+        return [Item(*row[:3]) for start, end in rounds for row in sorted(added[start:end]) if row[3]]
+
+    def withhold(self, comments: Sequence[tuple[str, str]]) -> None:
+        """Erase the text of each (discussion, docno), so that nobody judges it. Its judgments stay."""
+        with self._transaction() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            db.executemany(
+                "UPDATE items SET text = '' "
+                "WHERE qid IN (SELECT qid FROM topics WHERE discussion = ?) AND docno = ?",
+                comments,
+            )
 
     def shown(self, item: str) -> dict[str, str] | None:
         """All that a judge sees of an item: `title`, `post`, `frame` and `text`."""
@@ -194,9 +206,9 @@ class Store:
             for judge, item, noisy, others, number, version, *grades in rows
         ]
 
-    def judgments_table(self) -> str:
+    def judgments_table(self, *, every: bool = False) -> str:
         with self._transaction() as db:
-            return study_answers.table(db)
+            return study_answers.table(db, every=every)
 
     def set_aside(self) -> list[str]:
         """The judges whose answers are kept, but count for nothing."""

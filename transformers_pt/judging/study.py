@@ -17,13 +17,14 @@ from transformers_pt.core.ranking import make_topics, split_qid
 from transformers_pt.datasets import catalogue
 from transformers_pt.datasets.collection import FRAMES_FILE, QRELS_FILES, Collection, frames_text, has_texts
 from transformers_pt.evaluation import measures, pooling
-from transformers_pt.judging import folder
+from transformers_pt.judging import folder, ownership
 from transformers_pt.judging.plan import DEFAULT_PIPELINES, Plan
 from transformers_pt.judging.store import FILE, Store, digest
 from transformers_pt.pipelines import named, select, thread_of
 from transformers_pt.readers.reading import Input
 from transformers_pt.report.wording import counted
 from transformers_pt.system import files
+from transformers_pt.system.own_files import OwnFiles
 from transformers_pt.text.inventories import builtin
 
 logger = logging.getLogger(__name__)
@@ -67,6 +68,7 @@ def pool(
     """
     with _locked(path := Path(study)):
         store = Store(path) if (path / FILE).exists() else None
+        ours = ownership.own_files(store) if store else OwnFiles(path)
         before = Plan.of(store)
         plan = before.with_limits(depth, min_comments)
         base = None if collection is None else catalogue.collection(collection)
@@ -82,18 +84,21 @@ def pool(
         frames = [inventory[each].id for each in frames or _frames(plan, known, inventory)] if open_to else []
         candidates = _candidates(path, open_to, frames, settled)
         own = _own(texts, transformers or {}, runs)
+        ours.claim(folder.TOPICS, *(f"{folder.RUNS}/{name}.txt" for name in own))
         grows = settled + candidates != known or plan.depth > before.depth
         names = _names(path, plan, pipelines, has_own=bool(own), grows=grows)
         results = _run(select(named(texts, frames=inventory), names) | own, settled + candidates)
         qids = settled + _filled(results, candidates, plan.min_comments, required=not settled)
 
         store = store or Store.create(path)
-        folder.add_discussions(path, [each for each in texts if each.id not in held])
-        if inventory != builtin():
-            files.write_text(path / FRAMES_FILE, frames_text(inventory))
-        _keep_runs(path, {name: results[name] for name in own}, qids, added=len(qids) - len(known))
+        folder.write_discussions(path, texts)
+        store.withhold([(each.id, c.id) for each in texts for c in each.comments if c.confidential])
+        if not known and inventory != builtin():
+            ours.write_text(FRAMES_FILE, frames_text(inventory))
+        _keep_runs(ours, {name: results[name] for name in own}, qids, added=len(qids) - len(known))
         plan.extended(names, [*_frames(plan, known, []), *frames] if frames else []).save(store)
         _add_topics(store, qids, discussions, inventory, base)
+        ours.write_text(folder.TOPICS, folder.topics_text(store.topics()))
         return _add_items(store, pooling.pooled(results, qids, plan.depth), discussions)
 
 
@@ -104,6 +109,7 @@ def _locked(path: Path) -> Iterator[None]:
     if path.is_file() or (held and FILE not in held):
         raise FramesError(f"{path}: this is not a study. Name a new folder first, and the inputs after it.")
     files.check_writable(path / FILE)
+    OwnFiles(path).claim(_LOCK)  # ours is empty
     is_new, lock = not path.exists(), filelock.FileLock(path / _LOCK)
     with files.writing(path):
         try:
@@ -138,12 +144,12 @@ def _inventory(
 def _joined(path: Path, held: Mapping[str, Discussion], given: Sequence[Discussion]) -> dict[str, Discussion]:
     joined = dict(held)
     for discussion in given:
-        kept = joined.setdefault(discussion.id, discussion)
-        if folder.judged_part(kept) != folder.judged_part(discussion):
+        if not (kept := folder.updated(joined.get(discussion.id, discussion), discussion)):
             raise FramesError(
                 f"{path}: it holds another version of discussion {discussion.id}, and what is judged must "
                 "not change. Leave the discussion out, or give it another id."
             )
+        joined[discussion.id] = kept
     return joined
 
 
@@ -239,14 +245,14 @@ def _filled(results: measures.Runs, candidates: list[str], least: int, *, requir
     return passed
 
 
-def _keep_runs(path: Path, runs: measures.Runs, qids: list[str], *, added: int) -> None:
-    if added and (left := [run.stem for run in folder.runs_of(path) if run.stem not in runs]):
+def _keep_runs(ours: OwnFiles, runs: measures.Runs, qids: list[str], *, added: int) -> None:
+    if added and (left := [run.stem for run in folder.runs_of(ours.folder) if run.stem not in runs]):
         message = "Pool these runs again, or they score 0 on the %s: %s."
         logger.warning(message, counted(added, "new topic"), ", ".join(left))
     for name, run in runs.items():
-        if (target := path / folder.RUNS / f"{name}.txt").exists():
+        if (ours.folder / (target := f"{folder.RUNS}/{name}.txt")).exists():
             logger.info("Replacing the run %s. What it pooled before stays in the study.", name)
-        pooling.write_run(target, run[run["qid"].isin(qids)])
+        ours.write_text(target, pooling.run_text(run[run["qid"].isin(qids)], name))
 
 
 def _add_topics(
@@ -273,7 +279,6 @@ def _add_topics(
         topics=[(qid, *split_qid(qid)) for qid in qids],
         carried=carried,
     )
-    folder.write_topics(store.folder, store.topics())
 
 
 def _add_items(
@@ -282,11 +287,13 @@ def _add_items(
     graded: dict[str, set[tuple[str, str]]] = {}
     for criterion, qid, docno, _, _ in store.carried():
         graded.setdefault(criterion, set()).add((qid, docno))
-    judged = pairs.intersection(*graded.values()) if graded else set()
-    new = sorted(pairs - judged - {(item.qid, item.docno) for item in store.items()})
     texts = {
         (each.id, comment.id): comment.text for each in discussions.values() for comment in each.comments
     }
+    # A run may name a confidential response, which has no text here.
+    pairs = {(qid, docno) for qid, docno in pairs if texts.get((split_qid(qid)[0], docno)) != ""}
+    judged = pairs.intersection(*graded.values()) if graded else set()
+    new = sorted(pairs - judged - {(item.qid, item.docno) for item in store.items()})
     if unknown := [(qid, docno) for qid, docno in new if (split_qid(qid)[0], docno) not in texts]:
         raise FramesError(f"Topic {unknown[0][0]}: a pipeline gave the unknown comment {unknown[0][1]!r}.")
     store.add(items=[(digest(qid, docno), qid, docno, texts[split_qid(qid)[0], docno]) for qid, docno in new])
