@@ -6,6 +6,7 @@ import pytest
 from views import AIR, FAIR, SHOPS, by_title, texts
 
 from transformers_pt.readers import read
+from transformers_pt.summarizing.intake import Intake
 
 SAID = [f"{text[:-1]}, {more}." for more in ("I think", "they say") for text in (SHOPS, AIR, FAIR)]
 
@@ -50,6 +51,11 @@ def test_paths_give_the_tree(read_as, name, paths):
     assert (parents(discussion), discussion.left_out) == ([None, "1", "2", None, "4"], 0)
 
 
+def test_a_path_whose_ancestors_are_missing(read_as):
+    (discussion,) = read_as(table(ancestry=["", "1", "1/20", "30/31"]))
+    assert (parents(discussion), discussion.left_out) == ([None, "1", "20", "31"], 3)
+
+
 def test_a_path_may_be_named_as_the_parent(read_as):
     assert parents(read_as(table(above=["", "1", "1/2"]), parent="above")[0]) == [None, "1", "2"]
 
@@ -65,7 +71,8 @@ def test_a_path_of_ids_that_hold_hyphens(read_as):
     [
         {"path": ["/blog", "/blog/cars", "/blog/cars/2"]},
         {"path": ["/post/2/comment/1", "/post/1/comment/2", "/post/1/comment/3"]},
-        {"path": ["/posts/1", "/posts/1", "/posts/2"]},
+        {"path": ["/posts/1", "/posts/1", "/posts/1"]},
+        {"ancestry": [1, 1, 2]},
         {"ancestry": ["Irish", "Irish/Welsh", "Welsh"]},
     ],
 )
@@ -171,7 +178,7 @@ def test_an_e_mail_address_is_no_name(read_as):
     [
         ({"parent_id": ["", 1, 2], "reply_count": [1, 1, 0]}, 0),
         ({"parent_id": ["", 1, 2], "reply_count": [2, 1, 0]}, 0),  # it may count replies to replies
-        ({"parent_id": ["", 1, ""], "Number of replies": [40, "", 2]}, 41),
+        ({"parent_id": ["", 1, ""], "Number of replies": [40, "n/a", 2]}, 41),
         ({"parent_id": ["", 1, 9], "children_count": [3, 0, 0]}, 1),  # the orphan may be one of the three
         ({"reply_count": [2, 0, 0]}, 0),  # with no tree, so may any row
         ({"reply_count": [40, 0, 0]}, 38),
@@ -240,6 +247,23 @@ def test_a_mass_mailing_is_more_than_the_letter_that_was_posted(read_as):
     rows = [f"X-1-{at},X-1,{SAID[at]!r},{count}".replace("'", '"') for at, count in enumerate([0, 1, 1200])]
     (discussion,) = read_as("\n".join(["Document ID,Docket ID,Comment,Duplicate Comments", *rows]))
     assert (len(discussion.comments), discussion.left_out) == (3, 1199)
+
+
+def test_an_edited_comment_counts_once(read_as):
+    record = {"id": "c", "link_id": "t3_p", "author": "user_a", "body": AIR}
+    (discussion,) = read_as([record, record | {"body": SHOPS}])
+    assert (texts([discussion]), discussion.skipped) == ([[SHOPS]], {"duplicate": 1})
+    # In a table of no known source, the id may be the writer's.
+    assert texts(read_as(f"id,author,text\n1,user_a,{AIR}\n1,user_a,{SHOPS}")) == [[AIR, SHOPS]]
+
+
+def test_a_moderators_notice_is_no_opinion(read_as):
+    marks = [("user_m", "moderator"), ("DeltaBot", "moderator"), ("user_m", None)]
+    records = [
+        {"id": f"c{at}", "link_id": "t3_p", "author": name, "distinguished": mark, "body": SAID[at]}
+        for at, (name, mark) in enumerate(marks)
+    ]
+    assert Intake.of(read_as(records)[0]).reasons == {"c0": "notice", "c1": "bot"}
 
 
 def toot(number, parent, count):

@@ -47,6 +47,8 @@ class Draft:
     aliases: dict[str, str | None] = field(default_factory=dict)
     #: Its replies name no discussion, and belong wherever their parents are.
     adrift: bool = False
+    #: An id may be anything that a table calls so, such as a respondent's, and not a site's own.
+    loose_ids: bool = False
     #: As in `Discussion`.
     part: str = ""
     roles: dict[str, int] = field(default_factory=dict)
@@ -107,7 +109,7 @@ class Draft:
             ]
 
     def _unique(self) -> dict[str, Comment]:
-        """One comment an id. A repeat is dropped; another text under the same id gets a new id."""
+        """One comment an id. A repeat is dropped, an edit replaces it, and any other text gets a new id."""
         unique: dict[str, Comment] = {}
         names = _Names({comment.id for comment in self.comments})
         seen: set[tuple[str, str]] = set()
@@ -117,8 +119,11 @@ class Draft:
             if first is None or gone(first.text):  # a later crawl may hold what an earlier one lost
                 unique[comment.id] = comment
             elif (comment.id, comment.text) not in seen and not gone(comment.text):
-                renamed.append(names.after(comment.id))
-                unique[renamed[-1]] = replace(comment, id=renamed[-1])
+                if not self.loose_ids and comment.author and comment.author == first.author:
+                    unique[comment.id] = replace(comment, withdrawn=comment.withdrawn or first.withdrawn)
+                else:
+                    renamed.append(names.after(comment.id))
+                    unique[renamed[-1]] = replace(comment, id=renamed[-1])
             elif comment.withdrawn and comment.text == first.text:  # a later crawl may know that it is gone
                 unique[comment.id] = replace(first, withdrawn=first.withdrawn or comment.withdrawn)
             seen.add((comment.id, comment.text))
@@ -194,7 +199,7 @@ class Drafts:
 
     def restore(self, discussion: Discussion, where: str) -> None:
         """A whole discussion from a file, under the same limits and repairs as any other."""
-        draft = Draft(discussion.id, skipped=Counter(discussion.skipped))
+        draft = Draft(discussion.id, skipped=Counter(discussion.skipped), loose_ids=True)
         for comment in discussion.comments:
             self.add(draft, comment, where)
         checked = draft.finish()

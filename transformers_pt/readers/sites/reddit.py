@@ -8,7 +8,7 @@ from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
 from transformers_pt.readers.drafts import Draft, Drafts
 from transformers_pt.readers.sources import Source
-from transformers_pt.text.cleaning import gone
+from transformers_pt.text.cleaning import drop_reason, gone
 
 Record = dict[str, Any]
 
@@ -143,8 +143,15 @@ def _comment(draft: Draft, record: Record) -> Comment | None:
         author=_author(record),
         votes=_votes(record),
         url=_link(record, f"{draft.id}/_/{comment_id}/"),
-        withdrawn=removal(record.get("_meta")),
+        withdrawn=removal(record.get("_meta")) or _notice(record),
     )
+
+
+def _notice(comment: Record) -> str | None:
+    """Moderators mark what they write in office, such as why a comment was removed. A bot stays a bot."""
+    if comment.get("distinguished") not in ("moderator", "admin"):
+        return None
+    return None if drop_reason(fields.unescaped(comment["body"]), _author(comment), None) else "notice"
 
 
 def _title(value: Any) -> str:

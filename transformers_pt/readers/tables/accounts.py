@@ -15,8 +15,9 @@ def signatures(table: Table) -> list[tuple[str | None, str]]:
     column = table.grid.header[table.positions["author"]] if "author" in table.positions else ""
     # On Mastodon and Lemmy a handle looks like an e-mail address.
     is_public = "author" in table.choices.others or key(column).endswith(("acct", "handle"))
-    rows = zip(table.column("author"), _accounts(table), strict=True)
-    return [signature(name, account, is_public=is_public) for name, account in rows]
+    rows = list(zip(table.column("author"), _accounts(table), strict=True))
+    known = {row: signature(*row, is_public=is_public) for row in set(rows)}
+    return [known[row] for row in rows]
 
 
 def signature(cell: str, account: str = "", *, is_public: bool = False) -> tuple[str | None, str]:

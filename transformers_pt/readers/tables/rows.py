@@ -98,6 +98,7 @@ class _Rows:
             draft = self.drafts.of(thread + suffix) if thread else self.drafts.new(name)
             self._describe(draft, rows, post, "" if post is None else texts[post][0])
             draft.adrift = table.layout.unique_ids and not thread
+            draft.loose_ids |= not table.layout.name or "id" in table.choices.others or bool(answers.question)
             if "number" in table.cells:
                 draft.aliases |= {f"#{bare_id(table.cell(at, 'number'))}": self.ids[at] for at in rows}
             self._ask(draft, as_text(answers.question))

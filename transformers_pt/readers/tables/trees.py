@@ -55,17 +55,21 @@ def _by_ids(cells: list[str], ids: Sequence[str | None], threads: Sequence[str |
     step = re.compile(rf"(?:[^\W_]|[{re.escape(''.join(marks))}])+" if marks else r"[^\W_]+")
     known = {each.lstrip("0"): each for each in ids if each}  # some tools pad a step with zeros
     paths = [[known.get(each.lstrip("0"), each) for each in step.findall(cell)] for cell in cells]
-    ends_in_own = all(path[-1:] == [own] for path, own in zip(paths, ids, strict=True))
+    ending = sum(path[-1:] == [own] for path, own in zip(paths, ids, strict=True))
+    if 0 < 2 * ending <= sum(map(bool, paths)):  # comment 7 happens to be on the page /posts/7
+        return None
     found = [tuple(path[:-1] if path[-1:] == [own] else path) for path, own in zip(paths, ids, strict=True)]
     starts = {(thread, path[0]) for thread, path in zip(threads, found, strict=True) if path}
     firsts = {first for _, first in starts}
     # They may all start at 0, or at the post.
     if firsts.isdisjoint(ids) and (firsts <= {*NO_PARENT} or (all(found) and len(starts) == len({*threads}))):
         found = [path[1:] for path in found]
-    whole = {(*path, own) for path, own in zip(found, ids, strict=True)}
-    numeric = all(each.isdigit() for path in found for each in path)
-    is_tree = (ends_in_own and numeric) or 2 * sum(path in whole for path in found) > sum(map(bool, found))
-    return found if is_tree else None
+    is_numeric = all(each.isdigit() for path in found for each in path)
+    if not is_numeric and all(each.isdigit() for each in ids if each):
+        return None
+    held, whole = set(ids), {(*path, own) for path, own in zip(found, ids, strict=True)}
+    fits = [path in whole for path in found if path and path[-1] in held]
+    return found if (is_numeric and ending) or 2 * sum(fits) > len(fits) else None
 
 
 def _by_place(
@@ -95,15 +99,18 @@ class Counts:
     def _column(self, names: list[str]) -> list[int]:
         grid = self._table.grid
         for at in with_names(grid.header, names):
-            counts = [fields.count(cell or 0) for cell in grid.column(at)]
-            if None not in counts and at not in self._table.positions.values():
-                return [count or 0 for count in counts]
+            cells = grid.column(at)
+            # A list of ids, such as "5; 6", or of comments is no count. A lone "n/a" does not matter.
+            others = [cell for cell in cells if cell and fields.count(cell) is None]
+            is_count = 2 * len(others) < len(cells) and not re.search(r"\d\W+\d", "_".join(others))
+            if is_count and at not in self._table.positions.values():
+                return [fields.count(cell) or 0 for cell in cells]
         return [0] * len(grid.rows)
 
     def of(self, rows: list[int], post: int | None) -> tuple[int, dict[int, int]]:
         """In one discussion: the count for its post, and those of its other rows."""
         table = self._table
-        stated = max(fields.count(table.cell(index, "stated")) or 0 for index in rows)
+        stated = max(fields.count(cell) or 0 for cell in {table.cell(index, "stated") for index in rows})
         if "replies" in table.cells:
             own = {index: fields.count(table.cell(index, "replies")) or 0 for index in rows}
             return max(stated, 0 if post is None else own.pop(post)), own
