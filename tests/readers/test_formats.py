@@ -133,7 +133,7 @@ def test_a_folder_may_hold_other_files(tmp_path, caplog):
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + random.Random(0).randbytes(30_000))
     assert read(tmp_path) == read(FILES / "pushshift")
     notes, photo = caplog.messages
-    assert "notes.txt" in notes and "photo.png, line 1: binary" in photo
+    assert "notes.txt" in notes and "photo.png, byte 0: an image" in photo
 
 
 def test_a_null_permalink_gives_no_link(saved):

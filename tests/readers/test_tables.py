@@ -181,3 +181,29 @@ def test_two_text_columns_are_listed_and_can_be_chosen(table, first, second):
 def test_messages(table, text, columns, message):
     with pytest.raises(FramesError, match=message):
         table(text, **columns)
+
+
+ONE, TWO = "Shops will lose trade.", "The air will be cleaner."
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (f"ID,Area,Comment\n1,North,{ONE}\nAsk any trader.\n2,South,{TWO}\n", 3),
+        (f"ID,Area,Comment\n1,North,{ONE}\n\nThanks\n2,South,{TWO}\n", 4),
+        (f"ID,Area,Comment\n1,North,{TWO}\n2,South,{ONE}\nAsk any trader.\n", 4),
+        (f"ID,Area,Comment\n1,North,{ONE}\nAsk, if you like, a trader.\n2,South,{TWO}\n3,East,{TWO}\n", 3),
+        (f"ID,Comment,Area\n1,{ONE}\nAsk any trader.,North\n2,{TWO},South\n", 3),
+        (f"Area\tComment\nNorth\t{ONE}\nAsk any trader.\nSouth\t{TWO}\n", 3),
+        (f"Comment,Area\n{ONE}\nAsk any trader.,North\n{TWO},South\n{TWO},East\n{TWO},West\n", 2),
+    ],
+)
+def test_a_line_break_without_quotes(table, text, line):
+    with pytest.raises(FramesError, match=f"line {line}: .* put quotes around it"):
+        table(text)
+
+
+@pytest.mark.parametrize("footer", ["", "\nWe thank all who took part.\n", "Source: the portal\n"])
+def test_short_rows_and_footers_are_no_broken_lines(table, footer):
+    (discussion,) = table(f"ID,Comment,Area\n1,{ONE}\n2,{TWO},South\n{footer}")
+    assert [comment.text for comment in discussion.comments] == [ONE, TWO]

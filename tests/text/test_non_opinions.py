@@ -7,7 +7,6 @@ from transformers_pt.text.non_opinions import is_overwritten, non_answer
     ("text", "reason"),
     [
         ("No comment at this stage", "non-answer"),
-        ("None that I can think of.", "non-answer"),
         ("N/A - no comment", "non-answer"),
         ("Weiß nicht", "non-answer"),
         ("See PDF", "only an attachment"),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from transformers_pt.core.discussion import RESPONDENT
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import KEPT, Label, Tally
 from transformers_pt.core.subjects import Found
@@ -34,8 +35,10 @@ class Counts:
 
     @cached_property
     def knows_people(self) -> bool:
-        named = sum(label.comment.person is not None for label in self.kept_labels)
-        return named >= max(1, _NAMED * len(self.kept_labels))
+        """Respondents who each answered once may be only the rows of an anonymous survey."""
+        named = [label.comment.person for label in self.kept_labels if label.comment.person]
+        are_rows = len(set(named)) == len(named) and all(name.startswith(RESPONDENT) for name in named)
+        return not are_rows and len(named) >= _NAMED * len(self.kept_labels)
 
     @cached_property
     def total(self) -> Tally:

@@ -3,17 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+#: With a number after it, the author of an answer to a survey.
+RESPONDENT = "respondent "
+
 _NOBODY = (
-    "",
-    "anonymous",
-    "anonymous anonymous",
-    "anon",
-    "guest",
-    "ghost",
-    "unknown",
-    "deleted",
-    "[deleted]",
+    *("", "anonymous", "anonymous anonymous", "anon", "guest", "ghost", "unknown", "deleted", "[deleted]"),
+    *("anonym", "anonyme", "anónimo", "anônimo", "anonimo", "anoniem", "匿名", "withheld", "name withheld"),
 )
+
+
+def is_anybody(name: str | None) -> bool:
+    """Whether a name is one that many people post under."""
+    return (name or "").casefold() in _NOBODY
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Comment:
     @property
     def person(self) -> str | None:
         """The author, unless the name is one that stands for anybody."""
-        return None if (self.author or "").casefold() in _NOBODY else self.author
+        return None if is_anybody(self.author) else self.author
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from transformers_pt.readers.tables.roles import Evidence
 logger = logging.getLogger(__name__)
 
 _ABOUT_THE_FOLDER = re.compile(r"(?:read_?me|licen[cs]e|copying)\b", re.IGNORECASE)
+_NO_EXPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".msg", ".png", ".jpg", ".jpeg")
 
 
 def companions(paths: list[Path]) -> set[Path]:
@@ -55,9 +56,7 @@ def _letters(files: list[Path]) -> dict[Path, str]:
         Source.at(path) for path in files if path.stat().st_size and not _ABOUT_THE_FOLDER.match(path.name)
     ]
     texts = {source.path: text for source in sources if source.path and (text := _prose(source)) is not None}
-    exports = [
-        s for s in sources if s.path not in texts and s.suffix not in (".pdf", ".docx", ".png", ".jpg")
-    ]
+    exports = [source for source in sources if source.path not in texts and source.suffix not in _NO_EXPORTS]
     return texts if len(texts) > (max(2, len(exports)) if exports else 1) else {}
 
 

@@ -14,7 +14,9 @@ from transformers_pt.readers.recognition import Reader
 from transformers_pt.readers.sites import links
 from transformers_pt.readers.sources import Source
 from transformers_pt.readers.tables import grids
+from transformers_pt.readers.tables.questions import is_prompt
 from transformers_pt.readers.tables.roles import Choices, Columns
+from transformers_pt.text.non_opinions import NON_ANSWER, says_none, takes_none
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +59,20 @@ def read(
     reader.items.into(reader.drafts)
     if not (discussions := reader.drafts.finish()):
         raise FramesError("There is nothing to read. Give a file, a folder, a link or a DataFrame.")
-    return _titled(discussions, title.strip() if title else None)
+    return [_weighing_none(each) for each in _titled(discussions, title.strip() if title else None)]
+
+
+def _weighing_none(discussion: Discussion) -> Discussion:
+    """Cleaning sees one comment at a time, but only the question tells whether "None" is an answer."""
+    asked = discussion.part if is_prompt(discussion.part) else discussion.title
+    reason = None if takes_none(asked) else NON_ANSWER
+    comments = (
+        replace(each, withdrawn=reason)
+        if each.plain and each.withdrawn in (None, NON_ANSWER) and says_none(each.text)
+        else each
+        for each in discussion.comments
+    )
+    return replace(discussion, comments=tuple(comments))
 
 
 def _titled(discussions: list[Discussion], title: str | None) -> list[Discussion]:

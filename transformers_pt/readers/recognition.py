@@ -1,12 +1,13 @@
 """Tells the formats apart by content, and hands each to its reader."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.readers import oversize, service_errors, stored
+from transformers_pt.readers import documents, oversize, service_errors, stored
 from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.json_values import is_json, json_values
 from transformers_pt.readers.sites import (
@@ -21,14 +22,17 @@ from transformers_pt.readers.sites import (
     remesh,
 )
 from transformers_pt.readers.sources import Source, UnrecognisedError
-from transformers_pt.readers.tables import delimited, nested, parquet, rows, workbooks
+from transformers_pt.readers.tables import delimited, nested, notes, parquet, rows, workbooks
 from transformers_pt.readers.tables.grids import Grid
+from transformers_pt.readers.tables.respondents import Respondents
 from transformers_pt.readers.tables.roles import Choices, Evidence
 
 logger = logging.getLogger(__name__)
 
 Record = dict[str, Any]
 Part = TypeVar("Part")
+
+_PAGES = ("<!doctype", "<html", "<table", "<?xml", "<rss", "<error")
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Reader:
     drafts: Drafts = field(default_factory=Drafts)
     #: These name no thread, so they wait until all files are read.
     items: firebase.Items = field(default_factory=firebase.Items)
+    _respondents: dict[Source | None, Respondents] = field(default_factory=lambda: defaultdict(Respondents))
     _told: set[str] = field(default_factory=set)
 
     def source(self, source: Source) -> None:
@@ -48,6 +53,7 @@ class Reader:
         elif parquet.recognises(content):
             self._records(parquet.records(content, source.name), source)
         else:
+            documents.refuse(content, source.name)
             oversize.check(content, source.name)
             with source.decoded(content) as text:
                 del content
@@ -58,7 +64,7 @@ class Reader:
             polis.read(grid, source, self.choices, self.drafts)
             return
         grid = decidim.with_questions_joined(remesh.with_votes(grid, source))
-        account = rows.read(grid, source, self.choices, self.drafts)
+        account = rows.read(grid, source, self.choices, self.drafts, self._respondents)
         if account not in self._told:
             self._told.add(account)  # once for all the files of one export
             logger.info("%s: %s", grid.place(), account)
@@ -80,7 +86,20 @@ class Reader:
 
     def _workbook(self, content: bytes, source: Source) -> None:
         sheets = workbooks.from_workbook(content, source.name, self.choices.names)
-        passed_over = self.clearest(sheets, lambda reader, grid: reader.grid(grid, source))
+        for sheet in sheets if sheets[1:] else ():
+            self._respondents[source].hear(sheet)
+        aside = notes.among(sheets)
+        tables = [sheet for at, sheet in enumerate(sheets) if at not in aside]
+        passed_over = self.clearest(tables, lambda reader, grid: reader.grid(grid, source))
+        if len(passed_over) == len(tables):
+            passed_over += self.clearest(
+                [sheets[at] for at in aside], lambda reader, grid: reader.grid(grid, source)
+            )
+        else:
+            passed_over += [
+                f"{sheets[at].place()}: it looks like notes. To read it, save it as a file of its own."
+                for at in aside
+            ]
         if len(passed_over) == len(sheets):
             raise UnrecognisedError(" ".join(passed_over) or f"{source.name}, row 1: the workbook is empty.")
         for reason in passed_over:
@@ -99,6 +118,10 @@ class Reader:
             error = UnrecognisedError if source.is_text_file else FramesError
             raise error(
                 f"{source.name}, line 1: a code fence or a comment stands around the data. Remove it."
+            )
+        elif is_page(text) and source.suffix == ".xls":
+            raise UnrecognisedError(
+                f"{source.name}, line 1: a web page that is named .xls. Open it in Excel and save it as xlsx."
             )
         elif is_page(text):
             raise UnrecognisedError(
@@ -145,12 +168,7 @@ class Reader:
 
 
 def is_page(text: str) -> bool:
-    return (
-        text[:200]
-        .lstrip()
-        .lower()
-        .startswith(("<!doctype", "<html", "<?xml", "<rss", "<error", "{\\rtf", "%pdf-"))
-    )
+    return text[:200].lstrip().lower().startswith(_PAGES)
 
 
 def _unwrapped(value: Any) -> Iterator[Any]:

@@ -9,6 +9,7 @@ from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.core.sheet import folded
 from transformers_pt.summarizing.point_names import PointNames
 from transformers_pt.text.cleaning import gone
+from transformers_pt.text.non_opinions import NON_ANSWER
 
 _WITHDRAWN = "its source has withdrawn this comment, so it stays dropped"
 _DROPPED = "the comment is dropped, so its labels do not count; to count them, set its status to kept"
@@ -52,7 +53,9 @@ class Corrector:
         comment, status = label.comment, row.status or label.status
         if label.status != KEPT and folded(status) == folded(label.status):
             status = label.status
-        if status == KEPT != label.status and (comment.withdrawn or gone(comment.text)):
+        if status == KEPT != label.status and (
+            comment.withdrawn not in (None, "", NON_ANSWER) or gone(comment.text)
+        ):
             return self._refused(label, row, _WITHDRAWN)
         if status != KEPT:
             if label.status != KEPT and (row.frames or row.stance or row.points):

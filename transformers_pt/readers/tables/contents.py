@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from transformers_pt.text.non_opinions import non_answer
+from transformers_pt.text.non_opinions import non_answer, says_none
 
 _SAMPLE = 500
 _VALUE = re.compile(
@@ -78,7 +78,11 @@ def holds_verdicts(cells: Sequence[str]) -> bool:
 def holds_answers(cells: Sequence[str], least_words: int = 3) -> bool:
     """Whether enough cells are in a writer's own words. Ticked options repeat, alone or in lists."""
     # Most people answer "Anything else?" with "No".
-    some = [cell for cell in sample(cells) if not non_answer(cell) and not _DECLINES.fullmatch(cell)]
+    some = [
+        cell
+        for cell in sample(cells)
+        if not (non_answer(cell) or says_none(cell) or _DECLINES.fullmatch(cell))
+    ]
     written = [
         cell for cell in some if is_wordy(cell, least_words) and not is_value(cell) and not is_choice(cell)
     ]

@@ -11,6 +11,7 @@ from typing import Any
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import limits
 from transformers_pt.readers.sources import Source, UnrecognisedError
+from transformers_pt.readers.tables.broken_rows import whole_rows
 from transformers_pt.readers.tables.grids import Grid, Row, from_rows
 from transformers_pt.readers.tables.header import heads_one_column, under_header
 from transformers_pt.readers.tables.questions import is_statement
@@ -48,7 +49,7 @@ def from_text(text: str, source: Source, names: Collection[str]) -> Grid:
         raise FramesError(
             f"{unit} {rows[-1][0]}: the last row is cut short. Save or download the file again."
         )
-    return from_rows(unit, rows)
+    return from_rows(unit, whole_rows(rows, unit))
 
 
 def is_binary(text: str) -> bool:

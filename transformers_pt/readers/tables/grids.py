@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 #: A line or row number, and the cells there.
 Row = tuple[int, list[str]]
+
+#: With the cell's name after it, this stands for a formula that has no stored value.
+UNCALCULATED = "#UNCALCULATED!"
 
 _LIKE_THOUSANDS = re.compile(r"-?\d{1,3}\.\d{3}")
 
@@ -45,6 +48,10 @@ class Grid:
     nests: list[Nest] = field(default_factory=list)
     #: The source is lines of text, and the header is made up.
     headless: bool = False
+    #: Its name in a workbook.
+    sheet: str = ""
+    #: The cells that are empty because they are merged with one above, by row number and column.
+    merged: Mapping[tuple[int, int], str] = field(default_factory=dict)
 
     def place(self, index: int | None = None) -> str:
         """Where a row is, or else the header."""
@@ -52,6 +59,14 @@ class Grid:
 
     def column(self, at: int) -> list[str]:
         return [row[at] for row in self.rows]
+
+    def unmerged(self, but: Collection[int | None]) -> "Grid":
+        """With a merged cell's value in each of its rows."""
+        rows = [
+            [cell if at in but else self.merged.get((number, at), cell) for at, cell in enumerate(row)]
+            for number, row in zip(self.numbers, self.rows, strict=True)
+        ]
+        return replace(self, rows=rows, merged={})
 
 
 def cell(value: Any) -> str:
@@ -93,7 +108,8 @@ def from_rows(unit: str, rows: Iterable[Row]) -> Grid:
 def _is_total(cells: list[str]) -> bool:
     label, *sums = filter(None, cells)
     is_label = label.lower().rstrip(":") in ("total", "totals", "grand total", "sum")
-    return is_label and bool(sums) and all(fields.count(each) is not None for each in sums)
+    numbers = (fields.count(each) is not None or each.startswith(UNCALCULATED) for each in sums)
+    return is_label and bool(sums) and all(numbers)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -10,6 +10,9 @@ from transformers_pt.readers.tables.questions import is_statement, names_answers
 from transformers_pt.readers.tables.roles import TEXT_KEYS, key, known_names
 
 _ROWS_ABOVE_HEADER = 30
+_INSTRUCTION = re.compile(
+    r"^(?:(?:please )?(?:tell us|describe|explain)|please list)\b|\? please ", re.IGNORECASE
+)
 
 
 def under_header(rows: Iterable[Row], names: Collection[str]) -> Iterator[Row]:
@@ -76,7 +79,5 @@ def heads_one_column(first: str, names: Collection[str], *, in_text_file: bool) 
         return True
     is_name = len(first.split()) == 1 and not is_choice(first) and not is_wordy(first)
     is_label = first[-1] not in ".!。" and (is_name or names_answers(first))
-    is_prompt = (
-        first[-1] in "?？:" or re.match(r"(?i)(?:please )?(?:tell us|describe|explain)\b", first) is not None
-    )
+    is_prompt = first[-1] in "?？:" or _INSTRUCTION.search(first) is not None
     return not in_text_file and (is_label or is_prompt)

@@ -64,14 +64,11 @@ def _bluesky_page(uri: str) -> str:
 
 
 def _qualtrics_status(row: Cells) -> str:
-    """The status is a number or a label in the account's language. The channel is always in English."""
-    status = key(row("Status"))
-    if status in ("surveypreview", "surveytest", "1", "2") or row("DistributionChannel") in (
-        "preview",
-        "test",
-    ):
-        return "test response"
-    return "spam" if status in ("spam", "8") else ""
+    """A number adds up 1 for a preview, 2 for a test and 8 for spam. A label is read as in any table."""
+    flags = _number(row("Status"))
+    if flags & 8:
+        return "spam"
+    return "test response" if flags & 3 or row("DistributionChannel") in ("preview", "test") else ""
 
 
 def _is_submission(row: Cells) -> bool:
@@ -123,10 +120,15 @@ _REGULATIONS: dict[str, Rule] = {
 KNOWN = (
     Layout(
         "Qualtrics",
-        "ResponseId StartDate|RecordedDate Status|Finished",
+        "ResponseId StartDate|EndDate|RecordedDate|DistributionChannel Status|Finished",
         {"id": "ResponseId", "withdrawn": _qualtrics_status},
+        survey=True,
     ),
-    Layout("SurveyMonkey", "Respondent_ID Collector_ID", {"id": "Respondent_ID"}),
+    Layout("SurveyMonkey", "Respondent_ID Collector_ID", {"id": "Respondent_ID"}, survey=True),
+    # `_submitted_by` is the interviewer, and a repeated question's `_submission__id` is its respondent.
+    Layout(
+        "KoboToolbox", "_index _submission_time|_parent_index", {"author": "", "discussion": ""}, survey=True
+    ),
     Layout(
         "Remesh",
         "Question_Text Thought_Text",

@@ -29,6 +29,11 @@ _CLOSED = re.compile(
     r"|how (?:often|many|long|old|likely|satisfied|frequently))\b",
     re.IGNORECASE,
 )
+_RANKING = re.compile(
+    r"\[(?:rank(?:ing)?|rang\w*|classement|clasificación|classifica\w*) ?\d+\]"
+    r"|\b(?:1st|2nd|3rd|\dth) choice\W*$",
+    re.IGNORECASE,
+)
 _REASONS = re.compile(r"\b(?:why|explain|reasons?|comments?|tell us)\b", re.IGNORECASE)
 _OF_ORGANISER = re.compile(
     r"\b(?:officer|council|staff|agency|authority|moderator|admin|our)(?:.?s)?[ _]"
@@ -69,6 +74,11 @@ def asks_opinion(question: str) -> bool:
 def offers_options(question: str) -> bool:
     """In a small survey no option need repeat, so only the wording tells."""
     return _CLOSED.search(question) is not None and _REASONS.search(question) is None
+
+
+def is_rank(question: str) -> bool:
+    """Such as "Put these in order [Rank 2]"."""
+    return _RANKING.search(question) is not None and _REASONS.search(question) is None
 
 
 def is_organisers(name: str) -> bool:

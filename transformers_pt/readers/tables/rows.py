@@ -1,6 +1,6 @@
 """A table of comments, a row each, with or without ids, a tree, a title and rows for posts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
@@ -9,17 +9,23 @@ from transformers_pt.readers.drafts import Draft, Drafts, Facts
 from transformers_pt.readers.html_text import as_text
 from transformers_pt.readers.sites.reddit import bare_id, without_footer
 from transformers_pt.readers.sources import Source, UnrecognisedError
-from transformers_pt.readers.tables import accounts, doubts, markup, standing, trees
-from transformers_pt.readers.tables.grids import Grid
+from transformers_pt.readers.tables import accounts, doubts, formulas, markup, standing, trees
+from transformers_pt.readers.tables.grids import UNCALCULATED, Grid
+from transformers_pt.readers.tables.respondents import Respondents
 from transformers_pt.readers.tables.roles import Choices
 from transformers_pt.readers.tables.table import Answers, Table
 
 _POST_KINDS = ("post", "submission", "story", "t3")
 
 
-def read(grid: Grid, source: Source, choices: Choices, drafts: Drafts) -> str:
+def read(
+    grid: Grid, source: Source, choices: Choices, drafts: Drafts, people: Mapping[Source | None, Respondents]
+) -> str:
     """Add the table's discussions, and tell which column played which role."""
+    formulas.check_answers(grid)
     table = Table(grid, choices)
+    if grid.merged:  # a comment that spans three rows is still one comment
+        table = Table(grid.unmerged(but=[answers.position for answers in table.texts]), choices)
     if not table.grid.rows:
         raise UnrecognisedError(f"{grid.place()}: the table has a header but no rows.")
     for answers in table.texts:
@@ -28,7 +34,12 @@ def read(grid: Grid, source: Source, choices: Choices, drafts: Drafts) -> str:
                 f"{grid.place()}: column {answers.name} is empty. Name another with --text-column."
             )
     doubts.settle(table)
-    rows = _Rows(table, drafts)
+    formulas.check_others(table)
+    # Files that name their discussions may add to the same one, so they must not use a number twice.
+    respondents = people[None if any(table.column("discussion")) else source]
+    confidential = respondents.confidential(table)
+    respondents.number(table)
+    rows = _Rows(table, drafts, confidential)
     if not table.texts:
         rows.add_posts(source.stem)
     for number, answers in enumerate(table.texts, 1):
@@ -39,8 +50,8 @@ def read(grid: Grid, source: Source, choices: Choices, drafts: Drafts) -> str:
 class _Rows:
     """A table's rows, with ids in one spelling."""
 
-    def __init__(self, table: Table, drafts: Drafts) -> None:
-        self.table, self.drafts = table, drafts
+    def __init__(self, table: Table, drafts: Drafts, confidential: list[bool]) -> None:
+        self.table, self.drafts, self.confidential = table, drafts, confidential
         self.threads = [bare_id(cell) for cell in table.column("discussion")]
         self.ids = [bare_id(cell) for cell in table.column("id")]
         self.parents = [bare_id(cell) for cell in table.column("parent")]
@@ -101,7 +112,7 @@ class _Rows:
             draft.loose_ids |= not table.layout.name or "id" in table.choices.others or bool(answers.question)
             if "number" in table.cells:
                 draft.aliases |= {f"#{bare_id(table.cell(at, 'number'))}": self.ids[at] for at in rows}
-            self._ask(draft, as_text(answers.question))
+            self._ask(draft, answers)
             draft.roles = draft.roles if draft.comments else table.roles(answers)
             for index in comments:
                 self.drafts.add(draft, self._comment(index, post_id, *texts[index]), table.grid.place(index))
@@ -210,11 +221,13 @@ class _Rows:
             if any(facts := Facts(self.signatures[index][1], replies.get(index, 0), path)):
                 draft.facts[self.numbers[index]] = facts
 
-    def _ask(self, draft: Draft, question: str) -> None:
+    def _ask(self, draft: Draft, answers: Answers) -> None:
         """The question is the title. Under a title that several questions share, it is the post."""
-        question = " ".join(question.split())
+        question, part = (" ".join(as_text(each).split()) for each in (answers.question, answers.part))
+        draft.part = part
         if len(self.table.texts) > 1 and (draft.title or self.table.choices.titled):
-            draft.post, draft.part = draft.post or question, question
+            draft.part = f"{question} {part}".strip()
+            draft.post = draft.post or draft.part
         draft.title = draft.title or question
 
     def _comment(self, index: int, post_id: str | None, text: str, plain: bool) -> Comment:
@@ -225,6 +238,7 @@ class _Rows:
         answers_post = parent == own_id or table.cell(index, "parent").startswith("t3_")
         if parent == post_id and not (table.cell(index, "post_id") and parent in self.held):
             answers_post = True
+        unknown = "formula with no stored value" if text.startswith(UNCALCULATED) else None
         agrees, disagrees = agreement(self.columns[index]) or (None, None)
         return Comment(
             # Counted among the rows that hold something, so that titles and empty rows do not change an id.
@@ -234,7 +248,8 @@ class _Rows:
             author=self.signatures[index][0],
             votes=self.votes[index],
             url=url,
-            withdrawn=table.cell(index, "withdrawn") or self.removals[index],
+            withdrawn=table.cell(index, "withdrawn") or self.removals[index] or unknown,
+            confidential=self.confidential[index],
             plain=plain,
             columns=self.columns[index],
             row=self.numbers[index],

@@ -32,6 +32,8 @@ class Layout:
     rules: Mapping[str, Rule]
     markdown: bool = False
     html: bool = False
+    #: Its rows are people's answers to a form, and no public posts.
+    survey: bool = False
     community: str = ""
     #: It applies only to a file of one record.
     single: bool = False

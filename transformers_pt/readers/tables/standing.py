@@ -6,12 +6,37 @@ import re
 from transformers_pt.readers import fields
 from transformers_pt.readers.agreement import balance
 from transformers_pt.readers.sites.reddit import removal
+from transformers_pt.readers.tables.roles import key
 from transformers_pt.readers.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
 _FRACTION = re.compile(r"-?\d+\.\d?[1-9]")
 _MARKS = ("was_deleted_later", "was_initially_deleted", "removal_type")
+# Names of columns that hold a verdict, and the verdicts, without case, spaces or punctuation.
+_STATUS = "status|state|statut|estado|stato"
+_MODERATION = (
+    "moderat(?:ions?|ors?|ed|ie)|modération|moderación|moderazione|moderação|mod|approval|validation"
+)
+_VERDICT = re.compile(
+    rf"(?:comment|response|submission|post)?(?:(?:review|publication|publish)?(?:{_STATUS})"
+    rf"|(?:(?:{_STATUS})d[ei])?(?:{_MODERATION})(?:{_STATUS}|decision|outcome|result|action|verdict)?)|审核状态"
+)
+_FLAG = re.compile(
+    r"(?:comment|moderator)?(?:is)?(?:marked(?:as)?)?(rejected|spam|removed|deleted|withdrawn|approved)"
+    r"(?:bymoderator)?"
+)
+_REASONS = {
+    "rejected": r"(?:validationstatus|moderator)?(?:reject(?:ed)?|(?:not|un|dis)approved|declined|denied"
+    r"|refused|blocked|abgelehnt|re(?:jet|fus)ée?|rechazad[oa]|rejeitad[oa]|rifiutat[oa]|respint[oa]"
+    r"|afgewezen|afgekeurd|已?拒绝|未通过)(?:by\w+)?",
+    "removed": r"(?:removed|hidden|trash(?:ed)?|takendown|moderatedout)(?:by\w+)?",
+    "deleted": r"deleted(?:by\w+)?",
+    "withdrawn": r"withdrawn(?:by\w+)?",
+    "spam": r"(?!no)\w*spam",
+    "test response": r"(?:offline)?(?:survey)?(?:preview|test)(?:response)?|umfrage(?:vorschau|test)"
+    r"|aperçu\w*|vistaprevia\w*|anteprima\w*",
+}
 _UNSET = ("false", "0", "0.0", "none", "null", "nan", "na")
 
 
@@ -29,6 +54,34 @@ def votes(table: Table) -> list[int | None]:
 
 
 def removals(table: Table) -> list[str | None]:
+    """Why each row was taken down, if it was. A site's own layout knows what its statuses mean."""
+    found, texts = _archived(table), {answers.position for answers in table.texts}
+    for at, name in enumerate(table.grid.header if table.layout.survey or not table.layout.name else ()):
+        if at not in texts and is_verdict(name):
+            cells = table.grid.column(at)
+            reasons = {cell: _reason(key(name), cell) for cell in set(cells)}
+            found = [earlier or reasons[cell] for earlier, cell in zip(found, cells, strict=True)]
+    return found
+
+
+def is_verdict(name: str) -> bool:
+    """Whether a column is a moderator's. A bare "Decision" tells what became of a proposal."""
+    return bool(_VERDICT.fullmatch(key(name)) or _FLAG.fullmatch(key(name)))
+
+
+def _reason(name: str, cell: str) -> str | None:
+    said = key(re.split(r" - |[:(]", cell[:80])[0].removesuffix(".0"))  # "Rejected: abusive"
+    if flag := _FLAG.fullmatch(name):
+        if flag[1] == "approved" and said in ("no", "n", "false", "0"):
+            return "rejected"
+        if flag[1] != "approved" and said in ("yes", "y", "true", "1", "x"):
+            return flag[1]
+    if name.startswith("mod") and fields.count(cell) == -1:
+        return "rejected"
+    return next((reason for reason, words in _REASONS.items() if re.fullmatch(words, said)), None)
+
+
+def _archived(table: Table) -> list[str | None]:
     """Arctic Shift's marks, as columns of their own or as the text of its `_meta` object."""
     header = table.grid.header
     places = {mark: at for at, name in enumerate(header) for mark in _MARKS if name.endswith(mark)}

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers.sources import UnrecognisedError
-from transformers_pt.readers.tables import contents, layouts, nested, questions, text_columns
+from transformers_pt.readers.tables import (
+    consent,
+    contents,
+    follow_ups,
+    layouts,
+    nested,
+    questions,
+    text_columns,
+)
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.roles import (
     ROLES,
@@ -35,6 +43,8 @@ class Answers:
     name: str
     #: Of the column, or of the first of those that the comments come from.
     position: int | None
+    #: The question's own wording, where `question` is that of the one before and does not say it all.
+    part: str = ""
 
 
 class Table:
@@ -51,12 +61,24 @@ class Table:
         #: Columns of sentences that are not read.
         self.passed_over: list[int] = []
         texts = list(dict.fromkeys(self._named(name, "text") for name in choices.texts))
+        #: For each column that asks about publication, whether each of its answers refuses.
+        self.consents = {
+            at: refusing
+            for at, question in enumerate(self._survey.questions)
+            if (refusing := consent.refusing(question, (row[at] for row in self.grid.rows)))
+        }
         self._take_named()
         self._take_layout()
         self._take_post_around()
         self._take_usual(texts)
         #: Empty if the table lists posts.
         self.texts = self._answers(texts) if texts else self._find_texts()
+        self.is_form = self._survey.is_form
+        self.asks_questions = any(
+            each.position is not None
+            and (self._survey.is_question(each.position) or questions.is_code(each.question))
+            for each in self.texts
+        )
 
     def column(self, role: str) -> list[str]:
         return self.cells.get(role) or [""] * len(self.grid.rows)
@@ -88,6 +110,7 @@ class Table:
         parts = [f"text from {' and '.join(each.name for each in self.texts)}"] if self.texts else []
         shown = [role for role in (*ROLES, "post") if role in self.positions and any(self.cells[role])]
         parts += [f"{role} from {spelled(header, self.positions[role])}" for role in shown]
+        parts += [f"consent to publish from {spelled(header, at)}" for at in self.consents]
         told = (f"read as from {self.layout.name}: " if self.layout.name else "") + "; ".join(parts) + "."
         if self.passed_over:
             told += f" Not read: {listed(header, self.passed_over)}. To read one, name it with --text-column."
@@ -150,7 +173,7 @@ class Table:
                 self.guessed.add(role)
 
     def _find_texts(self) -> list[Answers]:
-        grid, taken = self.grid, set(self.positions.values())
+        grid, taken = self.grid, {*self.positions.values(), *self.consents}
         if isinstance(rule := self.layout.rules.get("text"), str):
             places = self._columns.positions(rule)
             return [
@@ -198,14 +221,14 @@ class Table:
             )
 
     def _answers(self, texts: list[int]) -> list[Answers]:
-        survey = self._survey
-        asked = [len(texts) > 1 or survey.is_question(at) for at in texts]
-        return [
-            Answers(
-                self.grid.column(at),
-                survey.questions[at] if is_asked else "",
-                spelled(self.grid.header, at),
-                at,
-            )
-            for at, is_asked in zip(texts, asked, strict=True)
-        ]
+        asked = self._survey.questions
+        leading = {at: follow_ups.leading_question(asked, at) for at in texts}
+        answers = []
+        for at, lead in leading.items():
+            question, part = asked[at] if len(texts) > 1 or self._survey.is_question(at) else "", ""
+            if lead is not None:
+                is_shared = lead in texts or [*leading.values()].count(lead) > 1
+                question = follow_ups.wording(asked, lead)
+                part = asked[at] if is_shared or follow_ups.is_conditional(asked[at]) else ""
+            answers.append(Answers(self.grid.column(at), question, spelled(self.grid.header, at), at, part))
+        return answers

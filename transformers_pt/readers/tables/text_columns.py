@@ -1,5 +1,6 @@
 """Which columns hold the comments. What a column holds counts for more than its name."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from transformers_pt.readers.tables import contents, questions
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.roles import LESS_USUAL_TEXT, USUAL, Evidence, key, listed, with_names
 from transformers_pt.readers.tables.surveys import Survey
+from transformers_pt.text.non_opinions import non_answer
 
 _REPLIES = ("response", "reply")
 
@@ -28,6 +30,8 @@ def find(survey: Survey, taken: Collection[int]) -> Found | None:
     grid = survey.grid
     free = [at for at in range(len(grid.header)) if at not in taken]
     written = [at for at in free if _is_open(survey, at) and questions.asks_opinion(survey.questions[at])]
+    options = _sharing_options(survey, written)
+    free, written = ([at for at in each if at not in options] for each in (free, written))
     opinions = [at for at in written if not _is_aside(survey, at)] or written
     usual = _best_named(grid, free, opinions)
     in_survey = any(_is_asked(survey, at) for at in opinions) or (
@@ -47,6 +51,23 @@ def find(survey: Survey, taken: Collection[int]) -> Found | None:
     rest = [at for at in free if at not in (*chosen, post) and (at in written or _is_terse(survey, at))]
     evidence = Evidence.NAME if in_survey or usual or survey.is_form else Evidence.CONTENT
     return Found(chosen, evidence, rest, post) if chosen else None
+
+
+def _sharing_options(survey: Survey, written: Sequence[int]) -> list[int]:
+    """The columns of a ranking or a grid. Their options may be sentences, but they turn up in each."""
+    places: dict[str, set[int]] = defaultdict(set)
+    rows: Counter[str] = Counter()
+    for row in survey.grid.rows if written[1:] else ():
+        rows.update({row[at] for at in written})
+        for at in written:
+            places[row[at]].add(at)
+
+    def is_closed(at: int) -> bool:
+        cells = set(survey.grid.column(at)) - {""}
+        shared = sum(len(places[cell]) > 1 and rows[cell] > 2 for cell in cells if not non_answer(cell))
+        return questions.is_rank(survey.questions[at]) or (shared > 1 and 5 * shared > 4 * len(cells))
+
+    return [at for at in written if not survey.free.get(at) and is_closed(at)]
 
 
 def _is_asked(survey: Survey, at: int) -> bool:
@@ -135,7 +156,7 @@ def none_found(grid: Grid, taken: Collection[int]) -> UnrecognisedError:
     filled = {at: cells for at in range(len(grid.header)) if any(cells := grid.column(at))}
     worded = [at for at, cells in filled.items() if not contents.mostly(contents.is_value, cells)]
     usual = [at for at in with_names(grid.header, USUAL["text"]) if at not in taken][:1]
-    cause = "no column holds comments."
+    cause = "no column holds comments or written answers, only options, numbers and the like."
     if usual:
         held = (
             f"holds values such as {contents.sample(filled[usual[0]])[0][:30]!r}"
