@@ -223,16 +223,15 @@ def test_another_encoder_is_refused(built, tmp_path):
             use()
 
 
-def test_the_bundle_is_recorded_and_new_weights_renew_the_frame_scores(index, tmp_path, caplog):
+def test_the_bundle_is_recorded_and_new_weights_renew_the_frame_scores(index, tmp_path):
     weights, models = json.loads((SHIPPED / "default.json").read_text()), tmp_path / "models"
     weights["fit"]["threshold"] = 2  # so that no comment discusses any frame
     models.mkdir()
     (models / "default.json").write_text(json.dumps(weights))
     index.index(both())
+    assert len(index.retriever(frames="economic").search("money")) == 2
     tp.Index(index.path, models=models).index(both()[0])
-    assert "other weights: 1." in caplog.text
-    assert pairs(index.retriever(frames="economic").search("money")) == [("cams", "2")]
-    assert index.index(both()).retriever(frames="economic").search("money").empty
+    assert index.retriever(frames="economic").search("money").empty
     moved = models.rename(tmp_path / "moved")
     with pytest.raises(tp.FramesError, match="which is not there"):
         everything(index)

@@ -129,4 +129,13 @@ def test_an_index_keeps_its_language(cli, tmp_path, caplog):
     stored = tp.Index(tmp_path / "mine").index(discussion(MONEY, "more"))
     assert (stored.origin.encoder, stored.origin.splitter, len(stored)) == (MULTILINGUAL, "de", 7)
     assert list(stored.retriever(method="bm25").search("空气")["text"]) == CHINESE
+    tp.Index(tmp_path / "english").index(discussion(ENGLISH))
     assert "--language de" in cli("index", path, "-o", tmp_path / "english")[2] + caplog.text
+
+
+def test_a_new_index_detects_its_language_unless_it_is_named(cli, tmp_path):
+    (path := tmp_path / "answers.txt").write_text("\n".join(GERMAN))
+    cli("index", path, "-o", tmp_path / "mine")
+    for built in (tp.Index(tmp_path / "mine"), tp.Index(tmp_path / "python").index(path)):
+        assert (built.origin.encoder, built.origin.splitter) == (MULTILINGUAL, "de")
+    assert tp.Index(tmp_path / "named", language="en").index(path).origin.encoder != MULTILINGUAL

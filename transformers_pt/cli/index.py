@@ -1,11 +1,13 @@
 """Store discussions for searching, or add them to an index."""
 
 import argparse
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transformers_pt.cli import filters, inputs
+from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.report.wording import counted
 from transformers_pt.system.own_files import OwnFiles
@@ -24,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--replace", action="store_true", help="replace stored discussions, even if comments are then lost")
     add("--variants", metavar="builtin|sigdial23|FILE", help="the frames of a new index (default: builtin)")
     inputs.add_models(parser)
-    inputs.add_language(parser, "en, or that of the index")
+    inputs.add_language(parser, "detected, or that of the index")
     inputs.add_reading(parser)
     filters.add_arguments(parser, _DUMPS)
 
@@ -43,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         return _add_dumps(args)
     source, ids = reading.pop("source"), reading.pop("discussion")
     discussions = chosen(read(source, **reading), ids)
-    with _building(args) as build:
+    with _building(args, discussions) as build:
         build.add(discussions, replace=args.replace)
     _tell(build, args.out)
     return 0
@@ -63,13 +65,13 @@ def _add_dumps(args: argparse.Namespace) -> int:
     return 1 if problems else 0
 
 
-def _building(args: argparse.Namespace) -> "AbstractContextManager[Build]":
+def _building(args: argparse.Namespace, first: Sequence[Discussion] = ()) -> "AbstractContextManager[Build]":
     from transformers_pt.datasets.catalogue import inventory
     from transformers_pt.indexing.build import building
     from transformers_pt.models.bundle import for_language
 
     models = for_language(args.language, args.models)
-    return building(args.out, models, inventory(args.variants) if args.variants else None)
+    return building(args.out, models, inventory(args.variants) if args.variants else None, first)
 
 
 def _tell(build: "Build", out: Path) -> None:

@@ -95,10 +95,6 @@ def run_text(run: pd.DataFrame, tag: str) -> str:
     return "".join(f"{_word(q)} Q0 {_word(d)} {rank} {score!r} {_word(tag)}\n" for q, d, rank, score in rows)
 
 
-def write_run(path: Path, run: pd.DataFrame) -> None:
-    files.write_text(path, run_text(run, path.stem))
-
-
 def _word(name: object) -> str:
     return "_".join(str(name).split())
 

@@ -24,8 +24,8 @@ class Index(pt.Artifact):
         path: The index's folder. It need not exist before the first `index`.
         models: The folder of a bundle of your own models. By default it is the one that built the index.
             A bundle with another encoder is refused.
-        language: The comments' language, such as "de", for a new index that is not in English. It then takes
-            comments and queries in any language that the multilingual models know.
+        language: The comments' language, such as "de", in place of the one that a new index detects. An index
+            that is not in English takes comments and queries in any language that its models know.
     """
 
     ARTIFACT_TYPE = database.META["type"]

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,12 +14,13 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.index import database, records, writer
 from transformers_pt.index.origin import Origin
 from transformers_pt.indexing import identity, scoring
-from transformers_pt.models.bundle import MULTILINGUAL, Bundle, Models, bundle
+from transformers_pt.models.bundle import MULTILINGUAL, Bundle, Models, bundle, needs_multilingual
 from transformers_pt.readers import stored
 from transformers_pt.system.progress import progress
 from transformers_pt.system.workspace import workspace
+from transformers_pt.text.cleaning import clean_text
 from transformers_pt.text.inventories import builtin
-from transformers_pt.text.language import REAL_SHARE, name_of, shares
+from transformers_pt.text.language import REAL_SHARE, name_of, sample, shares
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +84,14 @@ class Build:
             if sum(unread.values()) >= REAL_SHARE:
                 self.foreign[each.discussion.id] = next(iter(unread))
 
+    def renew(self) -> None:
+        """Score again what other weights have scored, so that an index never mixes the two."""
+        stale = self.index.execute("SELECT id FROM discussions WHERE weights != ?", [self.weights]).fetchall()
+        if stale:
+            logger.info("The weights have changed, so %d stored discussions are scored again.", len(stale))
+            names = progress(stale, "Discussions", unit="discussion")
+            self.add((records.load(self.index, name) for (name,) in names), join=True)
+
     def warn(self) -> None:
         if self.foreign:
             (name, code), *rest = self.foreign.items()
@@ -90,26 +99,26 @@ class Build:
             advice = f" Build another with --language {code}." if bundle(MULTILINGUAL).knows(code) else ""
             message = "%s%s: The index's models do not know the language, such as %s.%s"
             logger.warning(message, name, more, name_of(code), advice)
-        select = "SELECT count(*) FROM discussions WHERE weights != ?"
-        if stale := self.index.execute(select, [self.weights]).fetchone()[0]:
-            message = (
-                "Discussions whose frame scores come from other weights: %d. Add them again to renew those."
-            )
-            logger.warning(message, stale)
 
 
 @contextmanager
-def building(folder: Path, models: Models = None, frames: Inventory | None = None) -> Iterator[Build]:
-    """By default, an index that exists keeps its bundle and frames, and a new one has the shipped ones."""
+def building(
+    folder: Path, models: Models = None, frames: Inventory | None = None, first: Sequence[Discussion] = ()
+) -> Iterator[Build]:
+    """By default, an index that exists keeps its bundle and frames, and a new one has the shipped ones.
+
+    Those are chosen by the language of `first`, the discussions that it starts with.
+    """
     database.check_unclaimed(folder)
     with workspace(folder) as scratch:
-        found, frames = _settings(folder, models, frames)
+        found, frames = _settings(folder, models, frames, first)
         with database.writing(folder) as index:
             Origin.of(found, frames).write(index)
             build = Build(index, scratch, frames, found, scoring.weights_of(found))
             yield build
             if not build.outcomes and not database.exists(folder):
                 raise FramesError(f"{folder}: there is no discussion to index, so no index was made.")
+            build.renew()
             build.warn()
 
 
@@ -118,9 +127,11 @@ def _checked(discussion: Discussion) -> Discussion:
     return records.discussion_of(records.record_of(discussion))
 
 
-def _settings(folder: Path, models: Models, frames: Inventory | None) -> tuple[Bundle, Inventory]:
+def _settings(
+    folder: Path, models: Models, frames: Inventory | None, first: Sequence[Discussion]
+) -> tuple[Bundle, Inventory]:
     if not database.exists(folder):
-        return bundle(models), frames or builtin()
+        return _for_language(first) if models is None else bundle(models), frames or builtin()
     with database.reading(folder) as index:
         origin = Origin.read(index)
     if frames is not None and frames != origin.frames:
@@ -129,3 +140,8 @@ def _settings(folder: Path, models: Models, frames: Inventory | None) -> tuple[B
             f"those of {frames.name} differ. Leave out --variants to keep them, or build another index."
         )
     return origin.bundle(models, folder), origin.frames
+
+
+def _for_language(discussions: Sequence[Discussion]) -> Bundle:
+    found = shares(map(clean_text, sample(c.text for each in discussions for c in each.comments)))
+    return bundle(MULTILINGUAL).speaking(next(iter(found))) if needs_multilingual(found) else bundle()

@@ -30,9 +30,12 @@ class Indexer(pt.Indexer, Stage):
     def index(self, iter: Any, *, replace: bool = False, **kwargs: Any) -> "Index":
         documents, others = _parted(iter)
         discussions = readers.read(others, **kwargs) if others else []
-        with building(Path(self.artifact.path), self.artifact.models, self.frames) as build:
+        gathered = _gathered(documents)
+        with building(
+            Path(self.artifact.path), self.artifact.models, self.frames, discussions + gathered
+        ) as build:
             build.add(discussions, replace=replace)
-            build.add(_gathered(documents), join=True)
+            build.add(gathered, join=True)
         return self.artifact
 
     def index_inputs(self) -> list[list[str]]:

@@ -13,7 +13,7 @@ from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, Encoder, q
 from transformers_pt.models.encoders.skimming import SKIMMING, skimming_encoder
 from transformers_pt.models.runtime import weights
 from transformers_pt.system import files, locations
-from transformers_pt.text.language import code_of
+from transformers_pt.text.language import REAL_SHARE, code_of
 
 #: What `models=` takes: a bundle or its folder, one of `NAMED`, or None for the shipped English one.
 Models: TypeAlias = "str | Path | Bundle | None"
@@ -179,6 +179,14 @@ def for_language(language: str | None, models: Models = None) -> Models:
     is_needed = models is None and code != "en" and bundle(MULTILINGUAL).knows(code)
     found = bundle(MULTILINGUAL if is_needed else models)
     return found.speaking(code) if found.is_multilingual else found
+
+
+def needs_multilingual(shares: Mapping[str, float]) -> bool:
+    """Whether enough of the text is in languages that only the multilingual models know."""
+    return (
+        sum(shares[code] for code in shares if code != "en" and bundle(MULTILINGUAL).knows(code))
+        >= REAL_SHARE
+    )
 
 
 def _read(manifest: Path) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import Self
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.languages import Language
-from transformers_pt.models.bundle import MULTILINGUAL, Models, bundle
+from transformers_pt.models.bundle import MULTILINGUAL, Models, bundle, needs_multilingual
 from transformers_pt.models.encoders.skimming import SKIMMING
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.models.runtime.batching import has_cuda
@@ -31,8 +31,7 @@ class Choice:
     def of(cls, discussion: Discussion, models: Models = None, language: str | None = None) -> Self:
         """`models` and `language` are the user's, and win over what is detected."""
         shares = {detector.code_of(language): 1.0} if language is not None else _detected(discussion)
-        gained = sum(shares[code] for code in shares if code != "en" and bundle(MULTILINGUAL).knows(code))
-        if models is None and gained >= detector.REAL_SHARE:
+        if models is None and needs_multilingual(shares):
             models = MULTILINGUAL
         elif models is None and _is_worth_skimming(discussion):
             models = SKIMMING

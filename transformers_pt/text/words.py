@@ -92,6 +92,8 @@ def _stem(word: str, language: str) -> str:
 def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     """A new one, as it cannot be shared between threads. A language with none keeps its words as they are."""
     try:
-        return Stemmer.Stemmer("no" if language == "nb" else language).stemWords
+        found = Stemmer.Stemmer("no" if language == "nb" else language)
     except KeyError:
         return list
+    found.maxCacheSize = 0  # on distinct words, its cache makes it four times as slow
+    return found.stemWords
