@@ -309,6 +309,20 @@ def test_a_mastodon_status_and_its_context_are_one_discussion(tmp_path, files):
     assert {c.id: c.parent for c in discussion.comments} == {"2": None, "3": "2", "4": "3"}
 
 
+def test_what_a_site_does_not_show_everyone_is_not_quoted(read_as):
+    seen_by = ["private", "public", "direct", "unlisted"]
+    toots = [each | {"visibility": who} for each, who in zip([OPENING, *REPLIES], seen_by, strict=True)]
+    (discussion,) = read_as(toots)
+    assert (discussion.title, discussion.post, discussion.author) == ("", "", None)
+    assert [c.confidential for c in discussion.comments] == [False, True, False]
+    comments = [
+        {"id": at + 1, "post": 1, "author_name": "a", "content": {"rendered": SAID[at]}, "status": status}
+        for at, status in enumerate(["approved", "hold", "spam"])
+    ]
+    found = [(c.confidential, c.withdrawn) for c in read_as(comments)[0].comments]
+    assert found == [(False, None), (True, None), (False, "spam")]
+
+
 def test_two_mastodon_threads_and_a_timeline(read_as):
     other = [toot(0, None, 1), toot(5, "0", 0)]
     assert by_title(read_as([OPENING, *other, REPLIES[0]])) == {SAID[1]: [SAID[2]], SAID[0]: [SAID[5]]}

@@ -268,13 +268,24 @@ KNOWN = (
     Layout(
         "WordPress",
         "content.rendered author_name post",
-        {"author": "author_name", "account": "author", "discussion": "post"},
+        {
+            "author": "author_name",
+            "account": "author",
+            "discussion": "post",
+            "private": lambda row: "pending" if row("status") == "hold" else "",
+            "withdrawn": lambda row: {"spam": "spam", "trash": "removed"}.get(row("status"), ""),
+        },
     ),
     Layout(
         "Mastodon",
         "content account.acct",
-        # Each server has its own id for an account.
-        {"text": "content", "author": "account.acct", "account": "", "replies": "replies_count"},
+        {
+            "text": "content",
+            "author": "account.acct",
+            "account": "",  # each server has its own id for one
+            "replies": "replies_count",
+            "private": lambda row: "private" if row("visibility") in ("private", "direct") else "",
+        },
         html=True,
         community="mastodon",
         unique_ids=True,
@@ -329,6 +340,7 @@ KNOWN = (
             "account": lambda row: row("author.id|author.username") or "0",
             "discussion": "thread|thread.id",
             "stated": "thread.posts",
+            "private": lambda row: "pending" if row("isApproved").lower() == "false" else "",
             "title": "thread.title",
             "post_url": "thread.link",
             "withdrawn": _first(_when("isDeleted", "deleted"), _when("isSpam", "spam")),

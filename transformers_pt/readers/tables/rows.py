@@ -107,7 +107,8 @@ class _Rows:
             # A post numbered 1 in one file has nothing to do with a post numbered 1 in another.
             name = (post_id or (stem if len(groups) == 1 else f"{stem}-{number}")) + suffix
             draft = self.drafts.of(thread + suffix) if thread else self.drafts.new(name)
-            self._describe(draft, rows, post, "" if post is None else texts[post][0])
+            shown = None if post is None or table.cell(post, "private") else post
+            self._describe(draft, rows, post, "" if shown is None else texts[shown][0])
             draft.adrift = table.layout.unique_ids and not thread
             draft.loose_ids |= not table.layout.name or "id" in table.choices.others or bool(answers.question)
             if "number" in table.cells:
@@ -207,7 +208,7 @@ class _Rows:
             draft.community or fields.unescaped(first("community")).lower() or table.layout.community or None
         )
         author, account = accounts.signature(first("post_author")) if post is None else self.signatures[post]
-        if author:
+        if author and not (post is not None and table.cell(post, "private")):
             draft.author, draft.facts[None] = author, Facts(account)
         draft.url = (
             fields.web_address(first("post_url") if post is None else table.cell(post, "url")) or draft.url
@@ -249,7 +250,7 @@ class _Rows:
             votes=self.votes[index],
             url=url,
             withdrawn=table.cell(index, "withdrawn") or self.removals[index] or unknown,
-            confidential=self.confidential[index],
+            confidential=self.confidential[index] or bool(table.cell(index, "private")),
             plain=plain,
             columns=self.columns[index],
             row=self.numbers[index],

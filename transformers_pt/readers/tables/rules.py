@@ -19,11 +19,11 @@ Rule: TypeAlias = str | Callable[[Cells], str]
 class Layout:
     """Besides the usual roles, a rule may give:
 
-    `withdrawn`, a reason; `post_url` and `post_author`; `account`, the author's id, which is 0 for a guest;
-    `stated`, the number of comments in the whole discussion, and `replies`, the number under a row; and
-    `number`, by which replies name a row if not by its id. A row whose `kind` is "post" is the post, and one
-    whose `kind` is "other" is no comment either. An empty rule says that the table lacks the role, whatever
-    its columns are called.
+    `withdrawn`, a reason; `private`, why the site does not show a row to everyone; `post_url` and
+    `post_author`; `account`, the author's id, which is 0 for a guest; `stated`, the number of comments in the
+    whole discussion, and `replies`, the number under a row; and `number`, by which replies name a row if not
+    by its id. A row whose `kind` is "post" is the post, and one whose `kind` is "other" is no comment either.
+    An empty rule says that the table lacks the role, whatever its columns are called.
     """
 
     name: str
