@@ -40,7 +40,7 @@ def _needs(*packages: str) -> Callable[[Callable[[Path, Path], Iterator[Row]]], 
             elif not all(map(find_spec, packages)):
                 print(f"Skipped: {case.__name__} needs `pip install {' '.join(packages)}`", file=sys.stderr)
             else:
-                warm_up(scratch, "--models", "skimming")
+                warm_up(scratch)
                 yield from case(scratch, table)
 
         return checked

@@ -1,29 +1,24 @@
 """The sentence encoder's adapter: its training, its merging, and the weights that were fitted without it."""
 
-import logging
+import shutil
 from itertools import islice
 from random import Random
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 
 import transformers_pt as tp
 from transformers_pt.datasets import forums, point_sets, written_debates
 from transformers_pt.datasets.subjects import is_reported_for_frames
-from transformers_pt.models.bundle import PLAIN, bundle
+from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, QuickMiniLM
 from transformers_pt.models.runtime import weights
 from transformers_pt.training.encoder import batches, fitting
 from transformers_pt.training.encoder.network import AdaptedNetwork
 
+THREAD = tp.collection("sample").discussions[0]
 TEXTS = ["Buses cost too much.", "Trains cost too much.", "My bus is never on time, and I am tired of it."]
-
-
-def features(pipeline):
-    sample = tp.collection("sample")
-    return (tp.Comments(sample.discussions) >> tp.Clean() >> pipeline)(sample.topics.head(1))
 
 
 @pytest.mark.real_models
@@ -66,18 +61,13 @@ def test_our_labels_name_only_known_frames_and_sides(data_dir):
     assert {p.stance for each in written_debates.load() for p in each.points} == {"pro", "con", "none"}
 
 
-def test_frame_weights_from_before_the_adapter_read_plain_vectors():
-    old = tp.FrameModel(weights=bundle(PLAIN).path("frames"))
-    mixed, plain = features(tp.Sentences() >> old), features(tp.FrameModel(models=PLAIN))
-    pd.testing.assert_series_equal(mixed["pooled"], plain["pooled"])
-    assert bundle().behind(old.model.card).encoder is bundle(PLAIN).encoder is not bundle().encoder
-
-
-def test_a_combination_from_before_the_adapter_works_with_one_warning(caplog):
-    with caplog.at_level(logging.WARNING):
-        pipeline = tp.FrameSentences() >> tp.Combine(weights=bundle(PLAIN).path("default"))
-        assert len(features(pipeline)) == len(features(pipeline)) > 0
-    assert caplog.text.count("without the encoder's adapter") == 1
+@pytest.mark.parametrize(("stage", "kind"), [(tp.FrameModel, "frames"), (tp.Combine, "default")])
+def test_weights_without_the_adapter_are_refused_except_in_a_bundle(tmp_path, stage, kind):
+    path = shutil.copy(bundle(WITHOUT_ADAPTER).path(kind), tmp_path)
+    with pytest.raises(tp.FramesError, match="Use them in their own bundle"):
+        stage(weights=path).provenance()
+    own, expected = (tp.summarize(THREAD, models=models)[0] for models in (tmp_path, WITHOUT_ADAPTER))
+    assert own.sections and own.sections == expected.sections
 
 
 def test_weights_refuse_another_adapter(tmp_path):

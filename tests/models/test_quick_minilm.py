@@ -35,7 +35,7 @@ def _on_the_cpu(monkeypatch):
 
 @pytest.mark.real_models
 def test_eight_bits_are_near_float32_and_cached_apart():
-    cosines = (bundle("plain").encoder.encode(TEXTS) * encoder(MINILM).encode(TEXTS)).sum(axis=1)
+    cosines = (bundle().without_adapter.encoder.encode(TEXTS) * encoder(MINILM).encode(TEXTS)).sum(axis=1)
     assert cosines.min() > 0.99
     assert 0.997 < cosines.mean() < 0.99999
 

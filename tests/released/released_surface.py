@@ -133,8 +133,8 @@ def weighed(kind):
     """What the stage gives with the stored weights of that kind, by docno."""
     path = FIXTURES / "weights" / f"{kind}.{'json' if kind == 'default' else 'safetensors'}"
     stage, given, column = {
-        "default": lambda: (tp.Combine(weights=path), rows().assign(**FEATURES), "score"),
-        "frames": lambda: (tp.FrameModel(weights=path), rows(), "supervised"),
+        "default": lambda: (tp.Combine(models=path.parent), rows().assign(**FEATURES), "score"),
+        "frames": lambda: (tp.FrameModel(models=path.parent), rows(), "supervised"),
         "stance": lambda: (tp.Stance(weights=path), rows(), "p_pro"),
         "argumentativeness": lambda: (tp.Argumentativeness(str(path)), rows(), "score"),
         "superframe": lambda: (tp.SuperFrame(weights=path, tau=1), rows(), "score"),

@@ -76,19 +76,8 @@ def test_ranking_quality(cli, data_dir, tmp_path, collection, name, floors):
 
 
 @pytest.mark.real_models
-def test_skimming_costs_the_ranking_at_most_a_hundredth(cli, data_dir, tmp_path):
-    def scores(models):
-        options = "--collection", "cmv", "--only", "default,default_as_shown", "--models", models
-        assert cli("table3", *options, "--out", tmp_path)[0] == 0
-        return pd.read_csv(tmp_path / "table3.csv", index_col="name")[["frame", "joint"]]
-
-    assert (scores("full") - scores("skimming")).to_numpy().max() < 0.01
-
-
-@pytest.mark.real_models
-@pytest.mark.parametrize("models", [None, "skimming"])
-def test_counts_on_cmv_and_by_peoples_labels(data_dir, models):
-    scores = frame_counts(["cmv", "hartmann19"], models).cells
+def test_counts_on_cmv_and_by_peoples_labels(data_dir):
+    scores = frame_counts(["cmv", "hartmann19"]).cells
     assert (scores.loc[["cmv", "hartmann19"], "error"] < 8.5).all()
     assert scores.loc["cmv", "hidden"] >= 0.7 and scores.loc["cmv", "shown"] >= 0.95
 

@@ -227,7 +227,7 @@ def test_the_sample_is_verbatim_and_labelled_as_its_summary_is(cli):
     assert sided | {"votes": {}} == plain
 
 
-def test_a_bundles_own_stance_weights_read_the_text(cli, tmp_path):
+def test_a_bundles_own_stance_weights_leave_the_map_as_it_is(cli, tmp_path):
     rows = [
         f"{claim},{text},{side}"
         for claim in ("Tea", "Buses")
@@ -237,7 +237,7 @@ def test_a_bundles_own_stance_weights_read_the_text(cli, tmp_path):
     assert (
         cli("train", "stance", "--data", tmp_path / "own.csv", "-o", tmp_path / "stance.safetensors")[0] == 0
     )
-    assert "calibrated on own.csv" in mapped(FAIR, COST, models=tmp_path)["models"]["Stance"]
+    assert mapped(FAIR, COST, models=tmp_path) == mapped(FAIR, COST)
 
 
 @pytest.mark.real_models

@@ -72,7 +72,7 @@ def add_variants(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:
-    about = "a folder with a bundle of your own, or a shipped one: full, skimming, multilingual or plain"
+    about = "a folder with a bundle of your own, or a shipped one: full (English) or multilingual"
     parser.add_argument("--models", metavar="BUNDLE", help=about)
 
 

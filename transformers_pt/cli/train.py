@@ -29,9 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = _model(models, "encoder", _encoder, "the sentence encoder's adapter, for points and frames")
     add("--steps", type=values.positive, default=900, help="of gradient descent (default: 900)")
 
-    add = _model(models, "skimming", _skimming, "the encoder for large discussions, to the shipped one")
-    add("--steps", type=values.positive, default=3000, help="of gradient descent (default: 3000)")
-
     add = _model(models, "frames", _frames, "the default pipeline's supervised signal", in_bundle=True)
     add(
         "--data",
@@ -115,12 +112,6 @@ def _argumentativeness(args: argparse.Namespace) -> dict[str, Any]:
 
 def _encoder(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.encoder.fitting import train
-
-    return train(args.out, steps=args.steps, seed=args.seed)
-
-
-def _skimming(args: argparse.Namespace) -> dict[str, Any]:
-    from transformers_pt.training.skimming.fitting import train
 
     return train(args.out, steps=args.steps, seed=args.seed)
 

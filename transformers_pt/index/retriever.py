@@ -59,7 +59,7 @@ class Retriever(Stage):
             origin = Origin.read(index)
             found = [pd.DataFrame(columns=list(_SCORES)).astype(_SCORES)]
             if len(inp):
-                models = origin.bundle(self.models, Path(self.path))
+                models = origin.for_queries(self.models, Path(self.path))
                 if self.method != "dense":
                     upgrading.lend_words(index)
                 found = [

@@ -113,7 +113,10 @@ def building(
     with workspace(folder) as scratch:
         found, frames = _settings(folder, models, frames, first)
         with database.writing(folder) as index:
-            Origin.of(found, frames).write(index)
+            origin = Origin.of(found, frames)
+            if database.exists(folder) and Origin.read(index).adapter != origin.adapter:
+                _encode_again(Build(index, scratch, frames, found, scoring.weights_of(found)))
+            origin.write(index)
             build = Build(index, scratch, frames, found, scoring.weights_of(found))
             yield build
             if not build.outcomes and not database.exists(folder):
@@ -125,6 +128,12 @@ def building(
 def _checked(discussion: Discussion) -> Discussion:
     """With a reader's checks and repairs."""
     return records.discussion_of(records.record_of(discussion))
+
+
+def _encode_again(build: Build) -> None:
+    logger.warning("The index was made with an encoder that is no longer used, so it is encoded again.")
+    names = build.index.execute("UPDATE discussions SET weights = '' RETURNING id").fetchall()
+    build.add((records.load(build.index, name) for (name,) in names), join=True)
 
 
 def _settings(

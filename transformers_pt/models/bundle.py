@@ -2,34 +2,41 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models import combination
 from transformers_pt.models.encoders.multilingual import multilingual_encoder
 from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, Encoder, quick_encoder
-from transformers_pt.models.encoders.skimming import SKIMMING, skimming_encoder
 from transformers_pt.models.runtime import weights
 from transformers_pt.system import files, locations
 from transformers_pt.text.language import REAL_SHARE, code_of
+
+logger = logging.getLogger(__name__)
 
 #: What `models=` takes: a bundle or its folder, one of `NAMED`, or None for the shipped English one.
 Models: TypeAlias = "str | Path | Bundle | None"
 
 SHIPPED = locations.WEIGHTS
-#: The shipped bundles, of which "full" is the usual one. A folder of such a name is written ./multilingual.
-NAMED = MULTILINGUAL, PLAIN, FULL, _ = "multilingual", "plain", "full", SKIMMING
+#: The shipped bundles, of which "full" is the English one. A folder of such a name is written ./multilingual.
+NAMED = MULTILINGUAL, FULL = "multilingual", "full"
+#: Weights that were fitted on MiniLM itself. The adapter's training starts from them.
+WITHOUT_ADAPTER = SHIPPED / "plain"
 #: The name of each file in a bundle, by the `pt-frames train` command that writes it.
 FILES = {
     ADAPTER: "encoder.safetensors",
-    SKIMMING: "skimming.safetensors",
     "default": "default.json",
     "frames": "frames.safetensors",
     "stance": "stance.safetensors",
     "points": "points.safetensors",
 }
+#: A bundle of version 0.1 may hold this encoder, which no longer runs.
+SKIMMING = "skimming.safetensors"
 
 _MANIFEST = "bundle.json"
 _VERSION = 1
@@ -52,11 +59,9 @@ class Bundle:
     adapter: Path | None = None
     #: The other languages of a mixed discussion.
     others: tuple[str, ...] = ()
-    #: The weights of a faster imitation of the encoder, which then takes its place.
-    skimming: Path | None = None
 
     def __str__(self) -> str:
-        return self.folder.name if self.folder.parent == SHIPPED.resolve() else str(self.folder)
+        return MULTILINGUAL if self.folder == (SHIPPED / MULTILINGUAL).resolve() else str(self.folder)
 
     def __repr__(self) -> str:
         return f"<bundle {self}, for {', '.join([self.splitter, *self.others])}>"
@@ -75,29 +80,20 @@ class Bundle:
 
     @property
     def encoder(self) -> Encoder:
-        if self.skimming:
-            return skimming_encoder(self.encoder_name, self.in_full.encoder, self.skimming)
         if self.is_multilingual and not self.adapter:
             return multilingual_encoder(self.encoder_name)
         return quick_encoder(self.encoder_name, self.adapter)
 
     @property
-    def in_full(self) -> "Bundle":
-        """With the encoder that reads every token."""
-        return replace(self, skimming=None)
-
-    def behind(self, card: Mapping[str, Any]) -> "Bundle":
-        """The bundle whose vectors those weights read: without the adapter, if they were fitted without."""
-        return self if card.get("adapter") else replace(self.in_full, adapter=None)
+    def without_adapter(self) -> "Bundle":
+        return replace(self, adapter=None)
 
     def path(self, kind: str) -> Path:
         """The bundle's own weights of that kind, failing that those of the nearest shipped one."""
-        nearest = SHIPPED / (MULTILINGUAL if self.is_multilingual else "" if self.adapter else PLAIN)
+        english = SHIPPED if self.adapter else WITHOUT_ADAPTER
+        nearest = SHIPPED / MULTILINGUAL if self.is_multilingual else english
         found = filter(Path.exists, [self.folder / FILES[kind], nearest / FILES[kind]])
         return next(found, SHIPPED / FILES[kind])
-
-    def has_own(self, kind: str) -> bool:
-        return self.folder != SHIPPED and self.path(kind).parent == self.folder
 
     def load(self, kind: str, path: str | Path | None = None) -> weights.Weights:
         """The bundle's weights of that kind, or those at `path`."""
@@ -115,23 +111,19 @@ class Bundle:
 
     @property
     def encoder_label(self) -> str:
-        return (
-            self.card()["encoder"]
-            + (", adapted" if self.adapter else "")
-            + (", skimming" if self.skimming else "")
-        )
+        return self.card()["encoder"] + (", adapted" if self.adapter else "")
 
     def check(self, card: Mapping[str, Any], path: object, kind: str) -> None:
         """Refuse weights from another encoder. The first ones had no revision, and all were MiniLM's."""
         ours, name, revision = self.card(), card.get("encoder") or MINILM, card.get("revision")
         is_same = (revision == ours["revision"]) if revision else (name == ours["encoder"])
-        if is_same and card.get("adapter") in (None, ours.get("adapter")):
+        if is_same and card.get("adapter") == ours.get("adapter"):
             return
         folder = "DIR" if self.folder == SHIPPED else self.folder
         theirs = described({**card, "encoder": name})
         raise FramesError(
             f"{path}: these weights were fitted on the encoder {theirs}, not on "
-            f"{described(ours)}. Use them in their own bundle, or fit new "
+            f"{described(ours)}. Use them in their own bundle, as its {FILES[kind]}, or fit new "
             f"ones: pt-frames train {kind} --models {folder} -o {Path(folder, FILES[kind])}"
         )
 
@@ -151,24 +143,39 @@ def described(card: Mapping[str, Any]) -> str:
 
 
 def bundle(models: Models = None) -> Bundle:
-    """The bundle in a folder. One with no bundle.json has the shipped encoder, adapter and splitter."""
+    """The bundle in a folder.
+
+    One with no bundle.json has the shipped encoder and splitter, and the adapter if its weights had it.
+    """
     if isinstance(models, Bundle):
         return models
     if models is None or models == FULL:
         models = SHIPPED
     folder = SHIPPED / str(models) if models in NAMED else Path(models).expanduser()
     names = [_MANIFEST, *FILES.values()]
-    if not any((folder / name).is_file() for name in names):
+    if not any((folder / name).is_file() for name in [*names, SKIMMING]):
         raise FramesError(
             f"{folder}: not a bundle of models, which is a folder with one or more of {', '.join(names)}. "
             f"The shipped ones are {', '.join(sorted(NAMED))}."
         )
-    manifest = folder / _MANIFEST if (folder / _MANIFEST).exists() else SHIPPED / _MANIFEST
+    if (folder / SKIMMING).exists():
+        _warn_of_skimming(folder)
+    manifest = folder / _MANIFEST
+    if not manifest.exists():
+        manifest = (WITHOUT_ADAPTER if _is_fitted_without_adapter(folder) else SHIPPED) / _MANIFEST
     adapters = (each.resolve() / FILES[ADAPTER] for each in (folder, manifest.parent))
-    adapter, skimming = next(filter(Path.exists, adapters), None), folder.resolve() / FILES[SKIMMING]
-    return Bundle(
-        folder.resolve(), *_read(manifest), adapter, skimming=skimming if skimming.exists() else None
-    )
+    return Bundle(folder.resolve(), *_read(manifest), next(filter(Path.exists, adapters), None))
+
+
+def _is_fitted_without_adapter(folder: Path) -> bool:
+    if (path := folder / FILES["frames"]).exists():
+        return "adapter" not in weights.load(path, "frames").card
+    return (path := folder / FILES["default"]).exists() and "adapter" not in combination.load(path).card
+
+
+@cache  # once per process
+def _warn_of_skimming(folder: Path) -> None:
+    logger.warning("%s is not used: the encoder now reads every word.", folder / SKIMMING)
 
 
 def for_language(language: str | None, models: Models = None) -> Models:

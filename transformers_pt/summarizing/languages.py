@@ -1,4 +1,4 @@
-"""Choosing a discussion's models by its language and size, and telling the reader what they cannot read."""
+"""Choosing a discussion's models by its language, and telling the reader what they cannot read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,14 +7,8 @@ from typing import Self
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.languages import Language
 from transformers_pt.models.bundle import MULTILINGUAL, Models, bundle, needs_multilingual
-from transformers_pt.models.encoders.skimming import SKIMMING
-from transformers_pt.models.runtime.acceleration import precision
-from transformers_pt.models.runtime.batching import has_cuda
 from transformers_pt.text import language as detector
 from transformers_pt.text.prepared import own_words
-
-#: Characters of comments. Below this, skimming would save only seconds.
-SKIMMED_ABOVE = 1_000_000
 
 _NAMED = 4  # languages, in a report
 
@@ -33,8 +27,6 @@ class Choice:
         shares = {detector.code_of(language): 1.0} if language is not None else _detected(discussion)
         if models is None and needs_multilingual(shares):
             models = MULTILINGUAL
-        elif models is None and _is_worth_skimming(discussion):
-            models = SKIMMING
         found = bundle(models)
         if found.is_multilingual:
             models = found = found.speaking(*_largest(shares))
@@ -44,11 +36,6 @@ class Choice:
         main = next(iter(shares), found.splitter)
         chosen = Language(main, about or f"{detector.name_of(main)} (assumed)", is_known)
         return cls(chosen, models, (_warning(unread, is_known),) if unread else ())
-
-
-def _is_worth_skimming(discussion: Discussion) -> bool:
-    is_large = sum(len(comment.text) for comment in discussion.comments) > SKIMMED_ABOVE
-    return is_large and precision() == "fast" and not has_cuda()
 
 
 def _detected(discussion: Discussion) -> dict[str, float]:

@@ -75,12 +75,11 @@ class Mapper:
 
     def _found(self, assessment: Assessment, models: Mapping[str, str]) -> ArgumentMap:
         discussion, intake, choice = assessment.discussion, assessment.intake, assessment.choice
-        in_full = bundle(choice.models).in_full  # points turn on small words, and a sample bounds their cost
-        stance = CommentStance([discussion], models=in_full)
-        cutting = ArgumentSentences(models=in_full)
-        grouping: pt.Transformer = KeyPoints(self.points, models=in_full)
+        stance = CommentStance([discussion], models=choice.models)
+        cutting = ArgumentSentences(models=choice.models)
+        grouping: pt.Transformer = KeyPoints(self.points, models=choice.models)
         if not are_subjects(self.inventory):  # a point's subject is that of its comments
-            grouping = FrameLabel(frames=self.inventory, models=in_full) >> grouping
+            grouping = FrameLabel(frames=self.inventory, models=choice.models) >> grouping
         kept = _comments(assessment)
         comments = stance(_sample(kept))
         rows = grouping(cutting(comments)[_are_own(comments, assessment)].reset_index(drop=True))

@@ -21,7 +21,7 @@ _FOLDS = 5
 def train(data: str, out: Path, *, model: str | None = None, models: Models = None) -> dict[str, Any]:
     """Fit on all of `data` (see `labelled_arguments`). The card's scores are from folds of whole topics."""
     rows, nli = labelled_arguments(data, ["stance"]), model or stance_model.NLI
-    chosen = bundle(models).behind({})
+    chosen = bundle(models).without_adapter
     unseen = pd.concat(
         _tested(nli, chosen.encoder, training, test) for training, test in topic_folds(rows, _FOLDS)
     )

@@ -29,7 +29,7 @@ TRAINABLE = {MINILM: "sentence-transformers/all-MiniLM-L6-v2"}
 ADAPTER = "encoder"
 
 _ONNX = "onnx/model.onnx"
-_TOKENIZED_AT_ONCE = 1024
+_TOKENIZED_AT_ONCE, _ENCODED_AT_ONCE = 1024, 8192
 
 
 class Encoder:
@@ -81,7 +81,6 @@ class OnnxEncoder(Encoder):
     """A mean-pooled model on ONNX Runtime, which saves the seconds that importing torch takes."""
 
     _MAX_TOKENS = 256  # sentence-transformers' limit for MiniLM
-    _TEXTS_AT_ONCE = 8192
 
     def _settings(self) -> list[str]:
         return []  # it always runs in full precision
@@ -97,8 +96,8 @@ class OnnxEncoder(Encoder):
             return zip(batch[0], unit(network.sums(batch[1])), strict=True)
 
         with ThreadPoolExecutor(cores() if network.device == "cpu" else 1) as pool:
-            for start in range(0, len(texts), self._TEXTS_AT_ONCE):
-                some = texts[start : start + self._TEXTS_AT_ONCE]
+            for start in range(0, len(texts), _ENCODED_AT_ONCE):
+                some = texts[start : start + _ENCODED_AT_ONCE]
                 for results in pool.map(run, self._batches(some, network.device)):
                     yield from results
 
@@ -156,15 +155,11 @@ class QuickMiniLM(OnnxEncoder):
             return TorchNetwork(self.weights(), "cuda")
         if not is_bert or not self._settings():
             return super()._model
-        return self.on_cpu()
-
-    def on_cpu(self) -> OnnxNetwork:
         make = self._quantized if self.precision == "fast" else self._exact
         model = prepared("-".join([self.checkpoint.fingerprint, *self._settings()]), make)
-        return OnnxNetwork(model, self.word_table, unsigned=signed_products_overflow())
+        return OnnxNetwork(model, self._word_table(), unsigned=signed_products_overflow())
 
-    @cached_property
-    def word_table(self) -> np.ndarray:
+    def _word_table(self) -> np.ndarray:
         words = prepared(f"{self.checkpoint.fingerprint}-words", lambda: self.weights().words.tobytes())
         return np.frombuffer(words, np.float32).reshape(-1, settings(self.checkpoint)["hidden_size"])
 

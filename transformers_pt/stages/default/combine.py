@@ -18,11 +18,6 @@ from transformers_pt.stages.default.features import OURS, added_columns, feature
 
 logger = logging.getLogger(__name__)
 
-_UNADAPTED = (
-    "%s: these weights were fitted without the encoder's adapter, so counts may be off. "
-    'Fit them again, or give every stage models="plain".'
-)
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Combine(Stage, pt.Estimator):
@@ -51,9 +46,6 @@ class Combine(Stage, pt.Estimator):
         path = Path(self.weights or models.path(KIND))
         loaded = load(path)
         models.check(loaded.card, path, KIND)
-        if models.adapter and not loaded.card.get("adapter") and path not in self._warned:
-            self._warned.add(path)
-            logger.warning(_UNADAPTED, path)
         return loaded
 
     def fit(self, topics_or_res_tr: pd.DataFrame, qrels_tr: Any, *_: Any, **__: Any) -> Self:

@@ -39,7 +39,7 @@ class FrameModel(Features):
 
     def features(self, comments: pd.DataFrame, frames: Sequence[str]) -> Mapping[str, np.ndarray]:
         model = self.model
-        passages = passages_of(comments, bundle(self.models).behind(model.card))
+        passages = passages_of(comments, bundle(self.models))
         pooled = pd.DataFrame(index=range(len(passages)))
         if known := model.card.get("pooled"):
             head = model.arrays["pooled"]

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from transformers_pt.core.discussion import Discussion
-from transformers_pt.models import reply_tree, stance_model
+from transformers_pt.models import reply_tree
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.points_model import points_model, stance_pair
 from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.maps.labeller import claims
-from transformers_pt.stages.maps.stance import Stance
 from transformers_pt.text.claims import claim, is_yes_or_no
 from transformers_pt.text.cleaning import clean_text, gone
 from transformers_pt.text.language import shares
@@ -87,9 +86,6 @@ class CommentStance(Stage):
 
     def _read(self, rows: pd.DataFrame, title: str, discussion: Discussion) -> np.ndarray:
         """The probabilities of pro, con and none."""
-        if bundle(self.models).has_own(stance_model.KIND):
-            p_pro = Stance(models=self.models)(rows.assign(query=title))["p_pro"]
-            return np.column_stack([p_pro, 1 - p_pro, 0 * p_pro])
         said = {
             c.id: clean_text(c.text, c.plain)
             for c in discussion.comments
@@ -103,13 +99,9 @@ class CommentStance(Stage):
         return _adapted(points_model(self.models).stances(pairs).astype(float))
 
     def provenance(self) -> dict[str, str]:
-        if bundle(self.models).has_own(stance_model.KIND):
-            return Stance(models=self.models).provenance()
         return {"Points model": points_model(self.models).description}
 
     def revisions(self) -> dict[str, str]:
-        if bundle(self.models).has_own(stance_model.KIND):
-            return Stance(models=self.models).revisions()
         return points_model(self.models).revisions()
 
     def schematic(self, *, input_columns: list[str] | None = None) -> dict[str, object]:

@@ -38,7 +38,7 @@ class FrameLabel(Labeller):
         return inp.assign(frame=frames)
 
     def _shares(self, rows: pd.DataFrame) -> pd.DataFrame:
-        models = bundle(self.models).behind(FrameModel(models=self.models).model.card)
+        models = bundle(self.models)
         vectors, claim = encoded(rows, models.encoder)
         space, names = frame_space(self.frames, models.encoder), list(self.frames)
         own = without_claim(vectors, claim, _CLAIM_SHARE)

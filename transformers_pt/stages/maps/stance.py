@@ -31,9 +31,8 @@ class Stance(Labeller):
     def _calibrated(self) -> tuple[stance_model.StanceModel, str]:
         if self._refitted:
             return self._refitted
-        models = bundle(self.models)
-        stored = models.load(stance_model.KIND, self.weights)
-        encoder = models.behind(stored.card).encoder
+        models = bundle(self.models).without_adapter  # it has seen the topics that `Stance` is tested on
+        stored, encoder = models.load(stance_model.KIND, self.weights), models.encoder
         return stance_model.StanceModel(stored.card["model"], encoder, **stored.arrays), stored.card["data"]
 
     def fit(self, rows: pd.DataFrame) -> Self:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from transformers_pt.core.errors import UnavailableError
 from transformers_pt.evaluation.folds import topic_folds
-from transformers_pt.models.bundle import PLAIN, bundle
+from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.classifiers import NAMES, estimator
 from transformers_pt.models.clustering.lsa_frames import lsa_frames
 from transformers_pt.models.encoders.sentence import encoder
@@ -106,7 +106,7 @@ def _fold(
     encoder.cache_clear()  # or every fold's encoder would stay in memory
 
     # The shipped adapter has seen the key points of most topics.
-    mapped = (Stance().fit(training) >> FrameLabel(models=PLAIN) >> Cluster())(test)
+    mapped = (Stance().fit(training) >> FrameLabel(models=WITHOUT_ADAPTER) >> Cluster())(test)
     stance[DEFAULT], frame[DEFAULT] = (
         mapped["p_pro"].ge(0.5).map({True: "pro", False: "con"}),
         mapped["frame"],

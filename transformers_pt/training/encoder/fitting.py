@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from transformers_pt.models.bundle import PLAIN, bundle
+from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.encoders.sentence import ADAPTER, QuickMiniLM
 from transformers_pt.models.frame_head import Bags
 from transformers_pt.models.runtime import weights
@@ -34,7 +34,7 @@ _TOKENS = 48
 
 def train(out: Path, *, steps: int = STEPS, seed: int = 0) -> dict[str, Any]:
     """A step reads three debates and a few graded comments."""
-    plain, random = bundle(PLAIN), Random(seed)
+    plain, random = bundle(WITHOUT_ADAPTER), Random(seed)
     start, comments = FrameModel(models=plain).model, batches.comments(plain)
     debates = batches.debates(start.card["pooled"], random)
     graded = batches.graded(comments, start.card["pooled"], random)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from transformers_pt.models.encoders.bert.layers import EPSILON, Affine, Bert, Layer, Skipped
+from transformers_pt.models.encoders.bert.layers import EPSILON, Affine, Bert, Layer
 
 _OWN_OPERATORS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}  # ONNX Runtime's
 
@@ -26,12 +26,8 @@ class Graph:
         length = self.node("Shape", "input_ids", start=1)
         positions = self.node("Slice", bert.positions, np.array([0]), length)
         self.states = self._normalized(self.node("Gather", "words", "input_ids"), positions, bert.norm)
-        if bert.skipped:
-            self.states = self._skimmed(self.states, bert, bert.skipped)
-        else:
-            for layer in bert.layers:
-                projected = self.dense(self.states, layer.query, layer.key, layer.value)
-                self.states = self._layer(self.states, projected, layer, bert.heads)
+        for layer in bert.layers:
+            self.states = self._layer(self.states, layer, bert.heads)
 
     def dense(self, inputs: str, *layers: Affine) -> list[str]:
         self.factors.append(inputs)
@@ -57,33 +53,8 @@ class Graph:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, ir_version=8, opset_imports=opsets).SerializeToString()
 
-    def _skimmed(self, embedded: str, bert: Bert, skipped: Skipped) -> str:
-        """Every text of a batch must have the same number of skipped tokens. Their states come last."""
-        lookup = np.full(len(bert.words), -1)
-        lookup[skipped.ids] = np.arange(len(skipped.ids))
-        rows = self.node("Gather", lookup, "input_ids")
-        is_read = self.node("Less", rows, np.int64(0))
-        states = self._where(embedded, is_read, self._width)
-        rows = self._where(rows, self.node("Not", is_read))
-
-        def joined(read: str, table: np.ndarray) -> str:
-            return self.node("Concat", read, self.node("Gather", table, rows), axis=1)
-
-        first, *others = bert.layers
-        projected = self.dense(states, first.query) + self.dense(embedded, first.key, first.value)
-        states = self._layer(states, projected, first, bert.heads)
-        for layer, keys, values in zip(others, skipped.keys, skipped.values, strict=True):
-            query, key, value = self.dense(states, layer.query, layer.key, layer.value)
-            states = self._layer(states, [query, joined(key, keys), joined(value, values)], layer, bert.heads)
-        return joined(states, skipped.states)
-
-    def _where(self, tokens: str, mask: str, *width: int) -> str:
-        """Of each text, the tokens that `mask` marks."""
-        chosen = self.node("GatherND", tokens, self.node("Transpose", self.node("NonZero", mask)))
-        shape = self.node("Concat", self.node("Shape", mask, end=1), np.array([-1, *width]), axis=0)
-        return self.node("Reshape", chosen, shape)
-
-    def _layer(self, states: str, projected: Sequence[str], layer: Layer, heads: int) -> str:
+    def _layer(self, states: str, layer: Layer, heads: int) -> str:
+        projected = self.dense(states, layer.query, layer.key, layer.value)
         mixed = self.node("MultiHeadAttention", *projected, num_heads=heads)
         (attended,) = self.dense(mixed, layer.attended)
         states = self._normalized(attended, states, layer.first_norm)

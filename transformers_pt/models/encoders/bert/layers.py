@@ -30,18 +30,6 @@ class Layer(NamedTuple):
     second_norm: Affine
 
 
-class Skipped(NamedTuple):
-    """Tokens that pass through no layer. Their part in the result is looked up, whatever their context."""
-
-    #: In ascending order. The other arrays have a row for each.
-    ids: np.ndarray
-    #: For each layer but the first.
-    keys: np.ndarray
-    values: np.ndarray
-    #: In place of their last states.
-    states: np.ndarray
-
-
 class Bert(NamedTuple):
     words: np.ndarray
     #: With the embedding of the first segment added, as no text has another.
@@ -49,7 +37,6 @@ class Bert(NamedTuple):
     norm: Affine
     layers: list[Layer]
     heads: int
-    skipped: Skipped | None = None
 
 
 DENSE = ("query", "key", "value", "attended", "up", "down")

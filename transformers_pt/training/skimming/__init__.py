@@ -1,1 +1,0 @@
-"""Distilling the encoder into one that skims."""
