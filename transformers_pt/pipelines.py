@@ -67,9 +67,15 @@ def paper_pipelines(
 def default_pipeline(
     discussions: Iterable[Discussion], *, frames: Inventory | None = None, models: Models = None
 ) -> pt.Transformer:
-    """The pipeline that `summarize` runs. `models` is the folder of a bundle of your own."""
-    features = default_features(frames or builtin(), models)
-    return thread_of(discussions) >> features >> Combine(models=models) >> Distinct(models=models)
+    """The ranking that `summarize` shows. `models` is the folder of a bundle of your own."""
+    return scoring_pipeline(discussions, frames=frames, models=models) >> Distinct(models=models)
+
+
+def scoring_pipeline(
+    discussions: Iterable[Discussion], *, frames: Inventory | None = None, models: Models = None
+) -> pt.Transformer:
+    """`relevance`, `discusses` and `score` for every comment, repeats included: what counts are made of."""
+    return thread_of(discussions) >> default_features(frames or builtin(), models) >> Combine(models=models)
 
 
 def default_features(frames: Inventory, models: Models = None) -> pt.Transformer:

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 from transformers_pt.text.sentences import own_sentences
 
 EXPORTS = Path(__file__).parent / "exports"
@@ -46,7 +46,7 @@ def test_expected(row):
         return
     discussions = read(EXPORTS / row["file"], **options)
     first = discussions[0]
-    comments = Intake.of(first).kept if row["file"] in COUNTED_AFTER_CLEANING else first.comments
+    comments = Cleaned.of(first).kept if row["file"] in COUNTED_AFTER_CLEANING else first.comments
     if len(texts) > 1:
         comments = [comment for each in discussions for comment in each.comments]
     found = {
@@ -131,16 +131,16 @@ def test_ids_of_the_source():
     ],
 )
 def test_what_is_dropped(name, dropped):
-    assert Intake.of(one(name)).dropped == dropped
+    assert Cleaned.of(one(name)).dropped == dropped
 
 
 def test_form_letters():
-    assert len(Intake.of(one("form_letters.csv")).copies) == 24
+    assert len(Cleaned.of(one("form_letters.csv")).copies) == 24
 
 
 def test_plain_answers_reach_the_models_as_typed():
     discussion = one("plain_text_answers.csv")
-    assert Intake.of(discussion).texts == [comment.text for comment in discussion.comments]
+    assert Cleaned.of(discussion).texts == [comment.text for comment in discussion.comments]
 
 
 @pytest.mark.parametrize(

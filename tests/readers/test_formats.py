@@ -16,10 +16,10 @@ import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from transformers_pt.analysis.finding.points import claim_of
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import limits, read
-from transformers_pt.summarizing.mapper import claim_of
 
 FILES = Path(__file__).parent / "files"
 TITLE, POST = "Close the high street to cars", "The air would be cleaner."

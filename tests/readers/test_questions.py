@@ -7,16 +7,16 @@ from test_respondents import VIEWS, table
 from test_surveys import LIKE, WORRY, written
 from views import AIR, FAIR, SHOPS, by_title
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 CLOSED = "Do you support closing the street?"
 VOTES = ["Yes", "No", "No"]
 
 
 def kept(discussions):
-    return [comment.text for comment in Intake.of(discussions[0]).kept]
+    return [comment.text for comment in Cleaned.of(discussions[0]).kept]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_whether_none_is_an_answer(read_as, question, is_answer):
     nones = ["None", "nothing.", "None that I can think of", "Keine"]
     discussions = read_as(table({question: [AIR, *nones, "N/A", "Nothing to add"]}))
     assert kept(discussions) == [AIR, *nones * is_answer]
-    assert Intake.of(discussions[0]).dropped == {"non-answer": 2 if is_answer else 6}
+    assert Cleaned.of(discussions[0]).dropped == {"non-answer": 2 if is_answer else 6}
 
 
 def test_a_given_title_is_the_question(read_as):

@@ -4,8 +4,8 @@ import pytest
 from test_surveys import LIKE, WORRY, written
 from views import AIR, FAIR, SHOPS, texts
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 VIEWS = [AIR, SHOPS, FAIR]
 NUMBERED = ["respondent 1", "respondent 2", "respondent 3"]
@@ -152,7 +152,7 @@ def test_the_guides_survey(pytestconfig):
 )
 def test_a_response_that_is_not_for_publication_is_marked_and_counted(read_as, question, allows, refuses):
     (discussion,) = read_as(table({question: [allows, refuses, allows], WORRY: VIEWS}))
-    assert [each.confidential for each in Intake.of(discussion).kept] == [False, True, False]
+    assert [each.confidential for each in Cleaned.of(discussion).kept] == [False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_a_refusal_in_a_row_of_its_own(read_as):
     ],
 )
 def test_what_a_moderator_took_down_is_dropped(read_as, column, kept, dropped, reason):
-    intake = Intake.of(read_as(table({"text": VIEWS, column: [kept, dropped, kept]}))[0])
+    intake = Cleaned.of(read_as(table({"text": VIEWS, column: [kept, dropped, kept]}))[0])
     assert (intake.texts, intake.dropped) == ([AIR, FAIR], {reason: 1})
 
 
@@ -227,7 +227,7 @@ def test_what_a_moderator_took_down_is_dropped(read_as, column, kept, dropped, r
 )
 def test_other_verdicts_drop_nothing(read_as, column):
     discussions = read_as(table({WORRY: VIEWS, column: ["Approved", "Rejected", "Approved"]}))
-    assert texts(discussions) == [Intake.of(discussions[0]).texts] == [VIEWS]
+    assert texts(discussions) == [Cleaned.of(discussions[0]).texts] == [VIEWS]
 
 
 @pytest.mark.parametrize(

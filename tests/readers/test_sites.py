@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from views import AIR, FAIR, SHOPS, texts, tree
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 FILES = Path(__file__).parent / "files"
 STORY = {"id": 1, "type": "story", "by": "a", "time": 0, "title": "Cars", "kids": [2, 4], "descendants": 5}
@@ -26,7 +26,7 @@ def test_firebase_items_join_across_files_in_any_order(tmp_path):
     (discussion,) = read(tmp_path)
     assert (discussion.title, discussion.left_out) == ("Cars", 2)
     assert tree(discussion) == {AIR: None, SHOPS: AIR, "": None}
-    assert Intake.of(discussion).dropped == {"deleted": 1}
+    assert Cleaned.of(discussion).dropped == {"deleted": 1}
 
 
 def test_firebase_items_without_their_story(read_as):
@@ -41,7 +41,7 @@ def test_urs(read_as):
     data = {"submission_metadata": post, "comments": [comment | {"replies": [reply]}]}
     (discussion,) = read_as({"scrape_settings": {"style": "structured"}, "data": data})
     assert (discussion.id, discussion.title, discussion.post) == ("p1", "Cars", FAIR)
-    assert (tree(discussion), Intake.of(discussion).dropped) == ({AIR: None, SHOPS: AIR}, {"bot": 1})
+    assert (tree(discussion), Cleaned.of(discussion).dropped) == ({AIR: None, SHOPS: AIR}, {"bot": 1})
 
 
 METAS = [
@@ -87,7 +87,7 @@ def test_a_github_issue_joins_its_comments(tmp_path):
     for name, value in {"issue": issue, "comments": comments}.items():
         (tmp_path / name).write_text(json.dumps(value))
     (discussion,) = read(tmp_path)
-    intake = Intake.of(discussion)
+    intake = Cleaned.of(discussion)
     assert (discussion.title, discussion.post, discussion.left_out) == ("Cars", FAIR, 1)
     assert (intake.texts, intake.dropped) == ([AIR], {"bot": 1})
 
@@ -98,7 +98,7 @@ def test_discourse_quotations_and_notices(read_as):
         {"id": 7, "post_number": 2, "topic_id": 5, "cooked": f"{quote}\n<p>&gt;50% * 2 agree.</p>"},
         {"id": 8, "post_number": 3, "topic_id": 5, "cooked": "<p>This topic was closed.</p>", "post_type": 3},
     ]
-    intake = Intake.of(read_as({"post_stream": {"posts": posts}})[0])
+    intake = Cleaned.of(read_as({"post_stream": {"posts": posts}})[0])
     assert (intake.texts, intake.dropped) == ([">50% * 2 agree."], {"notice": 1})
 
 
@@ -119,7 +119,7 @@ def test_disqus(read_as):
     spaces = 'xmlns="http://disqus.com" xmlns:dsq="http://disqus.com/disqus-internals"'
     (discussion,) = read_as(f"<disqus {spaces}>{threads}{posts}</disqus>")
     assert (discussion.title, tree(discussion)) == ("Cars", {AIR: None, SHOPS: AIR})
-    assert Intake.of(discussion).dropped == {"spam": 1}
+    assert Cleaned.of(discussion).dropped == {"spam": 1}
 
 
 def test_a_polis_report_is_downloaded_over_several_minutes(tmp_path, caplog):

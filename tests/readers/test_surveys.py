@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 from views import AIR, FAIR, SHOPS, by_title, texts
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 LIKE, WORRY = "What do you like about the plan?", "What worries you?"
 ANSWERS = {LIKE: [AIR], WORRY: [SHOPS, FAIR]}
@@ -98,7 +98,7 @@ def test_one_title_for_several_questions_leaves_each_as_the_post(tmp_path):
 
 def test_a_preview_is_no_response(read_as):
     preview = ["2025-03-01", "Survey Preview", "R_0", "just trying this out", "", "", ""]
-    assert Intake.of(read_as(written([*QUALTRICS, preview]))[0]).dropped == {"test response": 1}
+    assert Cleaned.of(read_as(written([*QUALTRICS, preview]))[0]).dropped == {"test response": 1}
 
 
 def test_ticked_options_are_no_answers(read_as):

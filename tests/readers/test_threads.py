@@ -5,8 +5,8 @@ import json
 import pytest
 from views import AIR, FAIR, SHOPS, by_title, texts
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 SAID = [f"{text[:-1]}, {more}." for more in ("I think", "they say") for text in (SHOPS, AIR, FAIR)]
 
@@ -263,7 +263,7 @@ def test_a_moderators_notice_is_no_opinion(read_as):
         {"id": f"c{at}", "link_id": "t3_p", "author": name, "distinguished": mark, "body": SAID[at]}
         for at, (name, mark) in enumerate(marks)
     ]
-    assert Intake.of(read_as(records)[0]).reasons == {"c0": "notice", "c1": "bot"}
+    assert Cleaned.of(read_as(records)[0]).reasons == {"c0": "notice", "c1": "bot"}
 
 
 def toot(number, parent, count):

@@ -9,9 +9,9 @@ import pytest
 from test_surveys import LIKE, WORRY
 from views import AIR, FAIR, SHOPS, texts
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import read
-from transformers_pt.summarizing.intake import Intake
 
 SAVED = Path(__file__).parent / "workbooks"
 DATA = [["ID", "Representation"], [1, AIR], [2, SHOPS], [3, FAIR]]
@@ -73,7 +73,7 @@ def test_a_formula_with_no_stored_value(book, rows):
 
 
 def test_one_such_formula_among_comments_is_reported_as_dropped(book, caplog):
-    intake = Intake.of(book({"Data": [["ID", WORRY], [1, "=C2&D2"], [2, AIR], [3, FAIR]]})[0])
+    intake = Cleaned.of(book({"Data": [["ID", WORRY], [1, "=C2&D2"], [2, AIR], [3, FAIR]]})[0])
     assert (intake.texts, intake.dropped) == ([AIR, FAIR], {"formula with no stored value": 1})
     assert "cell B2: the formula has no stored value" in caplog.text
 

@@ -36,14 +36,14 @@ def debate():
         Section(frame("Economic"), 4, (short, long), (argument("c", "A runner-up."),)),
         Section(frame("Health"), 2, (argument("d", "Air gets cleaner.", "Air gets cleaner."),)),
     )
-    discussion = Discussion("t", "Ban cars", "Cars are loud.", left_out=7)
-    dropped, models = {"deleted": 2, "bot": 1}, {"encoder": "tiny"}
+    discussion = Discussion("t", "Ban cars", "Cars are loud.", left_out=7, skipped={"deleted": 2, "bot": 1})
     comments = [*(each.comment for s in sections for each in s.arguments + s.more), parent]
     comments += [Comment(name, "Tickets are dear.") for name in "xyz"]
     frames = {**dict.fromkeys("abc", ("economic",)), "d": ("health",), "x": ("economic", "health")}
     labels = tuple(Label(c, "kept", frames.get(c.id, ())) for c in comments)
-    absent = (frame("Morality"),)
-    return Summary(discussion, "default", 2, sections, absent, 8, dropped, models, ("Short.",), labels=labels)
+    shown = {"sections": sections, "frames": (*(each.frame for each in sections), frame("Morality"))}
+    made = {"pipeline": "default", "k": 2, "models": {"encoder": "tiny"}, "warnings": ("Short.",)}
+    return Summary(discussion=discussion, labels=labels, **shown, **made)
 
 
 def hostile(text=HOSTILE):
@@ -56,10 +56,11 @@ def hostile(text=HOSTILE):
         Argument(comment, float("nan"), (0, min(30, len(text))), comment),
         Argument(linked, 1, None, None),
     )
-    discussion = Discussion(text, text, text, (), text, url, text)
+    discussion = Discussion(text, text, text, (), text, url, text, skipped={text: 1})
     labels = (Label(comment, "kept", (text,), groups=(text,)), Label(linked, "kept", groups=("W" * 300,)))
-    rest = ((replace(label, id="absent"),), 2, {text: 1}, {text: text}, (text,))
-    return Summary(discussion, text, 2, (Section(label, 1, entries),), *rest, labels=labels, by=text)
+    shown = {"sections": (Section(label, 1, entries),), "frames": (label, replace(label, id="absent"))}
+    made = {"pipeline": text, "k": 2, "models": {text: text}, "warnings": (text,), "by": text}
+    return Summary(discussion=discussion, labels=labels, **shown, **made)
 
 
 def made_map(discussion, claim, points, unmatched, stances, **rest):
@@ -75,7 +76,8 @@ def made_map(discussion, claim, points, unmatched, stances, **rest):
         )
         for name, c in comments.items()
     )
-    return ArgumentMap(discussion, claim, "replies", points, unmatched, labels, 10, len(labels), {}, **rest)
+    found = {"claim": claim, "evidence": "replies", "points": points, "unmatched": unmatched, "sentences": 10}
+    return ArgumentMap(discussion=replace(discussion, skipped={}), labels=labels, **found, **rest)
 
 
 def point(cluster, stance, *said, given=""):
@@ -109,7 +111,7 @@ def sided_debate():
         replace(found.label_of.get(name, label), comment=label.comment, frames=label.frames)
         for name, label in labels.items()
     )
-    return replace(own, labels=labels, kept=len(labels), map=replace(found, labels=labels, kept=len(labels)))
+    return replace(own, labels=labels, map=replace(found, labels=labels))
 
 
 def hostile_map(text=HOSTILE):

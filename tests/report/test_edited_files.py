@@ -11,7 +11,7 @@ import survey
 from survey import COST, FAIR
 
 import transformers_pt as tp
-from transformers_pt.summarizing.mapper import Mapper
+from transformers_pt.analysis.finding import run
 
 SOURCE = pd.DataFrame({"id": ["a", "b", "c", "d"], "text": [FAIR, FAIR, COST, COST]})
 OUTPUTS = [
@@ -40,7 +40,7 @@ def sheet():
 
 @pytest.fixture
 def no_work(monkeypatch):
-    return lambda: monkeypatch.setattr(Mapper, "__call__", lambda *_: pytest.fail("the work has begun"))
+    return lambda: monkeypatch.setattr(run, "find", lambda *_: pytest.fail("the work has begun"))
 
 
 @pytest.mark.parametrize(("flag", "name"), OUTPUTS)
@@ -53,10 +53,10 @@ def test_a_rerun_replaces_our_file_until_the_user_edits_it(cli, tmp_path, no_wor
     assert (status, f"{path}: this file was changed" in err, path.read_bytes()) == (2, True, edited)
 
 
-@pytest.mark.parametrize("name", ["subjects.xlsx", "subjects.csv"])
-def test_subjects_are_not_written_under_a_tables_name(tmp_path, no_work, name):
+@pytest.mark.parametrize("name", ["subjects.html", "subjects.docx"])
+def test_subjects_are_not_written_under_another_formats_name(tmp_path, no_work, name):
     no_work()
-    with pytest.raises(tp.FramesError, match=r"End the name in \.jsonl"):
+    with pytest.raises(tp.FramesError, match=r"End it in \.jsonl"):
         mapped(subjects_out=tmp_path / name)
 
 
@@ -98,7 +98,7 @@ def test_every_tab_of_a_workbook_is_read(sheet, tmp_path):
 
 
 def test_tabs_that_disagree_are_both_named(sheet, tmp_path):
-    path = workbook(tmp_path / "l.xlsx", old=sheet, new=sheet.assign(stance="none"))
+    path = workbook(tmp_path / "l.xlsx", old=sheet.assign(stance="unclear"), new=sheet.assign(stance="none"))
     with pytest.raises(tp.FramesError, match=r"'old', row 2 and .*'new', row 2 .* differ in 'stance'"):
         mapped(corrections=path)
 
@@ -163,7 +163,7 @@ def test_a_failed_formula_is_named(sheet, tmp_path, column, error):
 def test_so_is_an_error_cell_of_a_workbook(tmp_path):
     mapped(labels=(path := tmp_path / "l.xlsx"))
     book = openpyxl.load_workbook(path)
-    book.active["C3"] = "#N/A"
+    book.active["D3"] = "#N/A"
     book.save(path)
     with pytest.raises(tp.FramesError, match="row 3: the cell under 'status' holds #N/A"):
         mapped(corrections=path)

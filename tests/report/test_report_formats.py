@@ -62,7 +62,10 @@ def test_no_control_character_gets_through(format):
 @pytest.mark.parametrize("format", ["text", "md", "html"])
 def test_readers_are_told_what_was_left_out(format):
     output = " ".join(Report([debate()]).render(format).split())
-    assert "11 comments read, 8 kept, 3 dropped (deleted: 2, bot: 1). The source left out 7 more." in output
+    assert (
+        "11 comments read, 8 kept, 3 dropped (deleted: 2, bot: 1). The source left out at least 7 more."
+        in output
+    )
     for fact in [
         "Few or none found: Morality.",
         "about 4 comments (50%)",
@@ -75,7 +78,7 @@ def test_readers_are_told_what_was_left_out(format):
 
 @pytest.mark.parametrize("format", ["text", "md", "html"])
 def test_an_empty_untitled_discussion_says_so(format):
-    empty = replace(debate(), discussion=replace(debate().discussion, title=""), sections=(), kept=0)
+    empty = replace(debate(), discussion=replace(debate().discussion, title=""), sections=(), labels=())
     output = Report([empty]).render(format)
     assert "Untitled discussion (t)" in output
     assert "None of the frames was found" in output

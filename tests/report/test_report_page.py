@@ -151,7 +151,9 @@ def test_a_count_marks_each_comments_sentence_and_a_search_finds_words(visit):
     start, summary = text.index("Tolls"), debate()
     section = replace(summary.sections[1], members={"n": (start, len(text))})
     labels = (*summary.labels, Label(Comment("n", text, "lost"), "kept", ("health",)))
-    page = visit(Report([replace(summary, sections=(section,), labels=labels)]).render("html"))
+    page = visit(
+        Report([replace(summary, sections=(section,), frames=(section.frame,), labels=labels)]).render("html")
+    )
     page.locator(".chart .extent").click()
     own = listed(page).filter(has_text="Tolls")
     assert "".join(own.locator("mark").all_inner_texts()) == "Tolls cost less."
@@ -169,7 +171,9 @@ def test_what_was_taken_down_is_listed_and_never_quoted(visit):
     first = replace(summary.sections[0].arguments[0], parent=gone.comment)
     labels = tuple(gone if each.comment.id == "p" else each for each in summary.labels)
     sections = (replace(summary.sections[0], arguments=(first,)),)
-    html = Report([replace(summary, sections=sections, labels=labels)]).render("html")
+    html = Report([replace(summary, sections=sections, frames=summary.frames[:1], labels=labels)]).render(
+        "html"
+    )
     assert ("Regretted" in html, "user_2" in html) == (False, False)
     page = visit(html)
     page.get_by_text("Dropped, deleted").locator("a").click()
@@ -189,7 +193,7 @@ def long_debate(comments, words):
         )
         for n, text in enumerate(said)
     ]
-    return Report([replace(debate(), labels=(*debate().labels, *more), kept=8 + comments)])
+    return Report([replace(debate(), labels=(*debate().labels, *more))])
 
 
 def test_ten_thousand_comments_fit_in_ten_megabytes(visit):

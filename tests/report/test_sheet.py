@@ -11,7 +11,7 @@ from survey import BUSES, COST, FAIR, HEADER, LETTER, PARKS, ROWS
 
 import transformers_pt as tp
 
-LABELS = ["status", "stance", "frames", "points"]
+LABELS = ["as written", "status", "stance", "frames", "points"]
 CLAIM = "Buses should be free"
 TEXTS = [FAIR, FAIR, FAIR, COST, COST, "My cat sleeps all day.", "N/A"]
 
@@ -67,7 +67,7 @@ def test_a_thread_gets_columns_of_its_own_and_what_was_deleted_stays_out():
     comments = (tp.Comment("a", FAIR, author="u", votes=-2), tp.Comment("b", COST, "a", withdrawn="deleted"))
     thread = tp.Discussion("d", CLAIM, comments=comments)
     sheet = tp.summarize(thread).labels()
-    assert sheet.to_numpy()[:, :7].tolist() == [
+    assert sheet.drop(columns="as written").to_numpy()[:, :7].tolist() == [
         ["a", "", "u", "-2", "", FAIR, "kept"],
         ["b", "a", "", "", "", "", "deleted"],
     ]
@@ -157,7 +157,7 @@ def test_frames_follow_the_sheet_in_counts_entries_and_absences():
     sheet.loc[6, ["status", "frames"]] = "kept", "morality"
     (summary,) = tp.summarize(table(), title=CLAIM, corrections=sheet)
     assert [(s.frame.label, s.comments, [a.comment.id for a in s.arguments]) for s in summary.sections] == [
-        ("Morality", 2, ["r5", "r6"]),
+        ("Morality", 2, ["r6", "r5"]),
         ("Other countries", 1, ["r5"]),
     ]
     assert len(summary.absent) == 12

@@ -6,10 +6,10 @@ import pyterrier as pt
 import pytest
 
 import transformers_pt as tp
+from transformers_pt.analysis.shown import Shown
+from transformers_pt.analysis.views.leads import distinct_leads
 from transformers_pt.core.ranking import make_topics
 from transformers_pt.models import sentence_table
-from transformers_pt.summarizing.selection import distinct_leads
-from transformers_pt.summarizing.shown import Shown
 from transformers_pt.text.sentences import own_sentences
 
 MONEY = "The scheme would cost taxpayers millions, and shops would lose profit and cut wages."

@@ -1,7 +1,7 @@
 import random
 
+from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.core.discussion import Comment, Discussion
-from transformers_pt.summarizing.intake import Intake
 from transformers_pt.text.copies import copies
 
 LETTER = (
@@ -42,5 +42,5 @@ def test_nothing_to_compare():
 
 def test_copies_stay_kept_and_a_dropped_comment_is_no_original():
     comments = (Comment("a", LETTER, withdrawn="rejected"), Comment("b", LETTER), Comment("c", LETTER))
-    intake = Intake.of(Discussion("d", comments=comments))
+    intake = Cleaned.of(Discussion("d", comments=comments))
     assert (len(intake.kept), intake.copies) == (2, {"c": "b"})

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import transformers_pt as tp
-from transformers_pt.summarizing import mapper
+from transformers_pt.analysis.finding import points as mapper
 
 CLAIM = "Buses should be free"
 COST = "Free buses would not save taxpayers **money**."

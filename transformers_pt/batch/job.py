@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from transformers_pt.analysis.finding.run import check
+from transformers_pt.analysis.options import Options
 from transformers_pt.batch import on_ray
 from transformers_pt.batch.grouping import Filter, Thread, check_exist, threads_in
 from transformers_pt.batch.problems import Problems
@@ -16,7 +18,6 @@ from transformers_pt.batch.task import Done, Failed, summarize_thread
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.report import index
-from transformers_pt.summarizing.summarizer import Summarizer
 from transformers_pt.system import software
 from transformers_pt.system.own_files import OwnFiles
 from transformers_pt.system.progress import progress
@@ -26,8 +27,9 @@ _TABLES = ("frames.csv", "subjects.csv", "index.html")
 
 
 class Job:
-    def __init__(self, summarizer: Summarizer, out: Path) -> None:
-        self.summarizer, self.out = summarizer, out
+    def __init__(self, options: Options, out: Path) -> None:
+        check(options)
+        self.options, self.out = options, out
         self._own = OwnFiles(out, staging=out / SCRATCH)
         self._own.claim(*_TABLES)
         self.problems = Problems(self._own)
@@ -44,8 +46,8 @@ class Job:
             self._own.claim(*(name for each in ids for name in _files(_stem(each))))
             self._remove_outdated()
             todo = self._unfinished(progress(threads, "Discussions", total=len(ids), unit="discussion"))
-            here = ((thread, summarize_thread(self.summarizer, thread)) for thread in todo)
-            for thread, outcome in on_ray.run(self.summarizer, todo) if ray else here:
+            here = ((thread, summarize_thread(self.options, thread)) for thread in todo)
+            for thread, outcome in on_ray.run(self.options, todo) if ray else here:
                 self._keep(thread, outcome)
             self._finish()
 
@@ -78,7 +80,8 @@ class Job:
 
     def _finish(self) -> None:
         rows = sorted(self.rows, key=lambda row: (-row.kept, row.id))
-        frames = [self.summarizer.inventory[frame] for frame in self.summarizer.frames]
+        inventory = self.options.inventory()
+        frames = [inventory[frame] for frame in self.options.frames or inventory]
         texts = (
             index.table(rows, frames),
             index.subjects_table(rows),
@@ -110,11 +113,8 @@ class Job:
 
     @cached_property
     def _settings(self) -> str:
-        work = self.summarizer
-        options = vars(work) | {
-            "models": bundle(work.models).fingerprint(),
-            "all": [*work.inventory.values()],
-        }
+        own = self.options
+        options = own.fingerprint(""), own.k, own.frames, own.variants, bundle(own.models).fingerprint()
         return _digest(
             ascii([software.versions(), software.source_checksum(), precision(), options]).encode()
         )

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from transformers_pt.analysis.options import Options
 from transformers_pt.batch.grouping import Thread
 from transformers_pt.batch.task import Done, Failed, summarize_thread
 from transformers_pt.core.errors import FramesError, UnavailableError
-from transformers_pt.summarizing.summarizer import Summarizer
 from transformers_pt.system import environment
 from transformers_pt.system.cores import cores
 
@@ -73,14 +73,14 @@ def _local_environment(scratch: Path) -> dict[str, str]:
     }
 
 
-def run(summarizer: Summarizer, threads: Iterable[Thread]) -> Iterator[tuple[Thread, Done | Failed]]:
+def run(options: Options, threads: Iterable[Thread]) -> Iterator[tuple[Thread, Done | Failed]]:
     """Each thread with its outcome, as they finish. Only a few more than there are workers are in flight."""
     import ray
 
     task = ray.remote(num_cpus=1, max_retries=_RETRIES)(summarize_thread)
     running: dict[Any, Thread] = {}
     for thread in threads:
-        running[task.remote(summarizer, thread)] = thread
+        running[task.remote(options, thread)] = thread
         if len(running) > 2 * ray.cluster_resources().get("CPU", 1):
             yield _next_finished(running)
     while running:

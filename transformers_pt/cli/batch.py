@@ -23,10 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     wanted = filters.wanted(args)
-    from transformers_pt.api import summarizer
+    from transformers_pt.analysis.arguments import options_of
+    from transformers_pt.analysis.options import Options
     from transformers_pt.batch.job import Job
 
-    job = Job(summarizer(**summarize.choices(args)), args.out)
+    job = Job(options_of(Options(), **summarize.choices(args)), args.out)
     job.run(args.inputs, wanted, args.ray)
     print(
         f"{len(job.rows) - job.skipped:,} summarized, {job.skipped:,} already done: {args.out / 'index.html'}"

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     reading = inputs.reading(argparse.Namespace(**vars(args) | {"out": None}))  # ours is a folder
-    from transformers_pt.api import chosen
+    from transformers_pt.analysis.running import chosen
     from transformers_pt.readers import read
 
     if filters.given(args):

@@ -4,10 +4,10 @@ import argparse
 import io
 import logging
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from transformers_pt.analysis import is_analysis
 from transformers_pt.cli import overwriting, values
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers.tables.roles import ROLES, Columns
@@ -18,7 +18,6 @@ from transformers_pt.system import files, locations
 logger = logging.getLogger(__name__)
 
 _SAMPLE = "carfree"
-_SAMPLE_NOTE = "This sample thread was written by a language model; its authors and votes are made up."
 _MOST_TOLD = 10  # every discussion's counts are in the report itself
 
 
@@ -28,16 +27,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a file, a folder, a Reddit or Hacker News link, or - for stdin",
+        help="a file, a folder, a Reddit or Hacker News link, - for stdin, or a saved NAME.frames",
     )
     add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
-    add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to standard output")
+    add(
+        "-o", "--out", type=Path, metavar="FILE", help="write the report here; NAME.frames saves the analysis"
+    )
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
     add = parser.add_argument_group("compare, export and correct").add_argument
     add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
     add("--labels", type=Path, metavar="FILE", help="also write every row with its labels, as .csv or .xlsx")
     add("--corrections", type=Path, metavar="FILE", help="that sheet, edited: your labels win")
+    add("--codebook-out", type=Path, metavar="FILE", help="also write all the codes, as .csv or .xlsx")
+    add("--codebook", type=Path, metavar="FILE", help="that table, edited: the codes to count")
     add("--points-out", type=Path, metavar="FILE", help="also write the list of points, as .csv or .xlsx")
     add("--subjects-out", type=Path, metavar="FILE", help="also write the subjects, to edit for --variants")
     add(
@@ -62,10 +65,10 @@ def columns(args: argparse.Namespace) -> Columns:
     return {role: name for role in ROLES if (name := getattr(args, f"{role}_column"))}
 
 
-def add_variants(parser: argparse.ArgumentParser) -> None:
+def add_variants(parser: argparse.ArgumentParser, default: str | None = "builtin") -> None:
     parser.add_argument(
         "--variants",
-        default="builtin",
+        default=default,
         metavar="builtin|found|sigdial23|FILE",
         help="found: the discussion's own subjects; a file gives frames of your own",
     )
@@ -87,7 +90,12 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
         raise FramesError("Give either an input or --sample, not both.")
     if not args.sample and not args.inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise FramesError("Name a file, a folder or a link to read, or try --sample.")
-    if args.out:
+    if is_analysis(args.out):
+        if args.format:
+            raise FramesError(
+                f"{args.out}: an analysis has no --format. Save it, and then give it as the input."
+            )
+    elif args.out:
         files.check_writable(args.out)
         args.format = args.format or format_of(args.out)
         overwriting.refuse(args.out, args)
@@ -98,25 +106,34 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
         "columns": columns(args),
     }
     if args.sample:
-        sample = locations.BUNDLED / "topics" / "sample" / "discussions"
-        options |= {"source": sample, "discussion": args.discussion or _SAMPLE}
+        options |= {"source": locations.SAMPLE, "discussion": args.discussion or _SAMPLE}
     return options
 
 
 def sheets(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments that compare, export and correct."""
     overwriting.refuse_sheets(args)
-    return {
-        name: getattr(args, name)
-        for name in ("by", "corrections", "labels", "points", "points_out", "subjects_out")
-    }
+    names = (
+        "by",
+        "corrections",
+        "labels",
+        "codebook",
+        "codebook_out",
+        "points",
+        "points_out",
+        "subjects_out",
+    )
+    return {name: getattr(args, name) for name in names} | {"analysis": _analysis(args)}
+
+
+def _analysis(args: argparse.Namespace) -> Path | None:
+    return args.out if is_analysis(args.out) else None
 
 
 def write(report: Report, args: argparse.Namespace) -> None:
-    if args.sample:
-        report = Report(replace(result, note=_SAMPLE_NOTE) for result in report)
     if args.out:
-        report.save(args.out, args.format)
+        if not _analysis(args):
+            report.save(args.out, args.format)
         for summary in report[:_MOST_TOLD]:
             logger.info("%s: %s", summary.discussion.id, wording.coverage(summary))
         logger.info("Wrote %s to %s", wording.counted(len(report), "discussion"), args.out)

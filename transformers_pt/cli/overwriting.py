@@ -11,11 +11,15 @@ from transformers_pt.readers.folders import companions
 from transformers_pt.readers.own_reports import is_report
 
 #: The options that name a file or folder to read, in the commands that have them.
-_READ = ("variants", "models", "points", "corrections")
+_READ = ("variants", "models", "points", "codebook", "corrections")
 
 
 def refuse_sheets(args: argparse.Namespace) -> None:
-    outputs = [path for path in (args.out, args.labels, args.points_out, args.subjects_out) if path]
+    outputs = [
+        path
+        for path in (args.out, args.labels, args.codebook_out, args.points_out, args.subjects_out)
+        if path
+    ]
     for at, path in enumerate(outputs):
         if os.path.realpath(path) in map(os.path.realpath, outputs[:at]):
             raise FramesError(f"{path}: two outputs have this name. Give each a file of its own.")

@@ -51,7 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from transformers_pt import api, readers
+    from transformers_pt import readers
+    from transformers_pt.analysis.running import chosen
     from transformers_pt.datasets.collection import name_of
     from transformers_pt.judging.store import Store
     from transformers_pt.judging.study import pool
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     columns = inputs.columns(args)
     discussions = None
     if sources:
-        discussions = api.chosen(readers.read(sources, title=args.title, columns=columns), args.discussion)
+        discussions = chosen(readers.read(sources, title=args.title, columns=columns), args.discussion)
     elif args.discussion or args.title or columns:
         raise FramesError("--discussion, --title and the columns describe an INPUT, and none is given.")
     pool(

@@ -10,7 +10,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_arguments(parser)
     add_choices(parser)
     parser.add_argument(
-        "--stance", action="store_true", help="show pro and con side by side, and add the argument map"
+        "--stance",
+        action="store_true",
+        default=None,
+        help="show pro and con side by side, and add the argument map",
     )
     parser.add_argument(
         "--about", action="append", metavar="TEXT", help="count and rank on this subject; it can be repeated"
@@ -19,10 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_choices(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("-k", type=values.positive, default=5, help="number of comments per frame (default: 5)")
+    add("-k", type=values.positive, help="number of comments per frame (default: 5)")
     add("--frames", type=values.names, metavar="ID,...", help="only these frames, such as economic,morality")
-    inputs.add_variants(parser)
-    add("--pipeline", default="default", metavar="NAME", help="default, or a row of Table 3")
+    inputs.add_variants(parser, None)
+    add("--pipeline", metavar="NAME", help="default, or a row of Table 3")
     inputs.add_models(parser)
     inputs.add_language(parser)
 

@@ -128,11 +128,11 @@ class Setup:
 
     def _rows(self, variants: dict[str, "pt.Transformer"]) -> dict[str, "pt.Transformer"]:
         from transformers_pt import SuperFrame
+        from transformers_pt.analysis.shown import SHOWN, Shown
         from transformers_pt.evaluation.pooling import from_files
         from transformers_pt.judging import folder
         from transformers_pt.pipelines import baselines, default_pipeline, select
         from transformers_pt.stages.inspection import stages_of
-        from transformers_pt.summarizing.shown import SHOWN, Shown
 
         args, discussions = self._args, self.collection.discussions
         given = from_files(args.runs, discussions)

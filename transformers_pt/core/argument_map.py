@@ -1,15 +1,13 @@
 """An argument map as plain data: a discussion's points, and who made them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from transformers_pt.core.codes import POINT, Code
 from transformers_pt.core.counts import Counts
-from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.discussion import Comment
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import Label, Tally, split
-from transformers_pt.core.languages import Language
-from transformers_pt.core.subjects import Found
 
 #: Of a point or a sentence.
 SIDES = ("pro", "con", "unclear")
@@ -42,8 +40,6 @@ class Point:
     sentences: tuple[Sentence, ...] = field(repr=False)
     #: The wording of a point that the user gave.
     given: str = ""
-    #: What the model looked for, where the user gave a list. A point that was merged has several.
-    wordings: tuple[str, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if self.sentences and _is_confidential(self.sentences[0]):
@@ -63,11 +59,8 @@ def _is_confidential(sentence: Sentence) -> bool:
     return sentence.comment.confidential
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ArgumentMap(Counts):
-    """Fields that `Summary` has too mean the same."""
-
-    discussion: Discussion = field(repr=False)
     #: What pro and con are toward; empty if the title makes no claim.
     claim: str
     #: What the stances rest on: "stated", "replies", "text", "corrections" or "none".
@@ -76,20 +69,10 @@ class ArgumentMap(Counts):
     points: tuple[Point, ...] = field(repr=False)
     #: The sentences that make none of the points, each a cluster of its own.
     unmatched: tuple[Point, ...] = field(repr=False)
-    labels: tuple[Label, ...] = field(repr=False)
     #: The authors' own sentences in the kept comments, mapped or not.
     sentences: int
-    kept: int
-    dropped: Mapping[str, int]
-    models: Mapping[str, str] = field(repr=False)
-    warnings: tuple[str, ...] = ()
-    note: str = ""
-    by: str = ""
-    frames: tuple[Frame, ...] = field(default=(), repr=False)
-    subjects: tuple[Found, ...] = field(default=(), repr=False)
     #: The ids of the kept comments that a very long discussion's map leaves out.
     unsampled: frozenset[str] = field(default=frozenset(), repr=False)
-    language: Language = field(default=Language(), repr=False)
 
     @cached_property
     def mapped(self) -> dict[str, Label]:
@@ -113,6 +96,13 @@ class ArgumentMap(Counts):
         """The comments that make none of the points, most voted first."""
         comments = [label.comment for label in self.mapped.values() if not label.points]
         return sorted(comments, key=lambda comment: -(comment.votes or 0))
+
+    @cached_property
+    def _point_codes(self) -> list[Code]:
+        return [code for code in self.codes if code.kind == POINT]
+
+    def code_of(self, cluster: int) -> Code:
+        return self._point_codes[cluster]
 
     def members(self, point: Point) -> list[Label]:
         """The comments that make it, the best match first."""

@@ -1,24 +1,47 @@
-"""What a summary and a map both count from their labels."""
+"""What a summary and a map share: the labels, and what is counted from them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from transformers_pt.core.discussion import RESPONDENT
-from transformers_pt.core.frames import Frame
-from transformers_pt.core.labels import KEPT, Label, Tally
+from transformers_pt.core.codes import Code
+from transformers_pt.core.discussion import RESPONDENT, Discussion
+from transformers_pt.core.labels import KEPT, Label, Tally, dropped
+from transformers_pt.core.languages import Language
 from transformers_pt.core.subjects import Found
 
 _NAMED = 0.8  # with authors for a smaller share of the comments, a count of people would mislead
 
 
+@dataclass(frozen=True, kw_only=True)
 class Counts:
-    labels: tuple[Label, ...]
-    #: Those that the labels were chosen from, in the order in which they are shown.
-    frames: tuple[Frame, ...]
+    discussion: Discussion = field(repr=False)
+    #: One for every comment read. Every count is a count of these.
+    labels: tuple[Label, ...] = field(repr=False)
+    #: The frames that are shown, or the subjects in their place: the user's own first, and then the largest.
+    frames: tuple[Code, ...] = field(default=(), repr=False)
     #: The discussion's own, largest first. There are none here if they are in `frames`.
-    subjects: tuple[Found, ...]
-    kept: int
-    dropped: Mapping[str, int]
+    subjects: tuple[Found, ...] = field(default=(), repr=False)
+    #: The whole codebook. Its points are in the order of their clusters.
+    codes: tuple[Code, ...] = field(default=(), repr=False)
+    #: The models and variants that made it, by role.
+    models: Mapping[str, str] = field(repr=False)
+    language: Language = field(default=Language(), repr=False)
+    #: What the reader should know, such as that the models do not know the text's language.
+    warnings: tuple[str, ...] = ()
+    #: Where the thread comes from, if a reader could mistake it.
+    note: str = ""
+    #: The columns that the labels' groups come from.
+    by: str = ""
+
+    @property
+    def kept(self) -> int:
+        return len(self.kept_labels)
+
+    @cached_property
+    def dropped(self) -> dict[str, int]:
+        """The other comments in the input, by reason."""
+        return dropped((label.status for label in self.labels), self.discussion.skipped)
 
     @property
     def read(self) -> int:
@@ -45,7 +68,7 @@ class Counts:
         return Tally.of(self.kept_labels)
 
     @cached_property
-    def present(self) -> list[tuple[Frame, Tally]]:
+    def present(self) -> list[tuple[Code, Tally]]:
         """The frames that some comment counts for, in the order of `frames`."""
         tallies = ((frame, Tally.of(self.in_frame(frame.id))) for frame in self.frames)
         return [(frame, tally) for frame, tally in tallies if tally.comments]

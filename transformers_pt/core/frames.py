@@ -2,23 +2,16 @@
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 
+from transformers_pt.core.codes import Code
 from transformers_pt.core.errors import FramesError
 
 #: The catch-all class of frame classifiers. It is never summarized.
 OTHER = "other"
 
 
-@dataclass(frozen=True)
-class Frame:
-    id: str
-    label: str
-    description: str
-    variants: tuple[str, ...]
-    #: Whether it is a subject: one that the user named in a few words, or that was found in a discussion.
-    is_subject: bool = field(default=False, kw_only=True, repr=False)
-
+#: What the papers call a code of the default kind.
+Frame = Code
 
 NO_FRAME = Frame(OTHER, "Other", "Arguments that fit none of the frames.", ())
 

@@ -27,8 +27,12 @@ class Label:
     is_copy: bool = False
     #: What it has in the columns that respondents are compared by.
     groups: tuple[str, ...] = ()
-    #: Whether a user has changed any of the above.
-    corrected: bool = False
+    #: The models' own label, if a person has changed it.
+    found: "Label | None" = field(default=None, repr=False)
+
+    @property
+    def corrected(self) -> bool:
+        return self.found is not None
 
 
 class Tally(NamedTuple):

@@ -12,7 +12,9 @@ LABELS = ("status", "stance", "frames", "points")
 SUBJECT = "comment on"
 #: Stands beside it where the rows have no ids, since they can then not be counted off.
 NUMBER = "comment number"
-OUR_COLUMNS = (NUMBER, SUBJECT, *LABELS)
+#: Since version 2: what was written in the row, so that only the cells that a user changes are corrections.
+WRITTEN = "as written"
+OUR_COLUMNS = (NUMBER, SUBJECT, WRITTEN, *LABELS)
 #: In a workbook's properties, by which a later run knows it for no input.
 CREATOR = "pt-frames"
 #: Between two frames, and between two points, whose wordings hold semicolons.
@@ -59,11 +61,7 @@ def _distinct(header: tuple[str, ...]) -> tuple[str, ...]:
     """No two alike, and none like a label's."""
     names, seen = [], Counter[str]()
     for at, name in enumerate(header, 1):
-        name = (
-            f"{name} (input)"
-            if folded(name) in LABELS or name in (SUBJECT, NUMBER)
-            else name or f"column {at}"
-        )
+        name = f"{name} (input)" if folded(name) in LABELS or name in OUR_COLUMNS else name or f"column {at}"
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return tuple(names)

@@ -1,22 +1,14 @@
 """A discussion's own subjects, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from transformers_pt.core.frames import Frame, Inventory
+from transformers_pt.core.codes import SUBJECT, Code
+from transformers_pt.core.frames import Inventory
 
 #: The name of an inventory of found subjects, and how `--variants` asks for one.
 FOUND = "found"
-
-
-@dataclass(frozen=True)
-class Subject(Frame):
-    """A frame that was found in a discussion. Its variants are its typical sentences, best first."""
-
-    #: The words and phrases that name it.
-    words: tuple[str, ...]
-    is_subject: bool = field(default=True, kw_only=True, repr=False)
 
 
 class Mention(NamedTuple):
@@ -34,22 +26,16 @@ class Mention(NamedTuple):
 class Found:
     """A subject that a report shows beside the frames."""
 
-    subject: Subject
+    subject: Code
     #: By comment id, best first, the offsets of the sentence that counts; None if that is a quotation.
     members: Mapping[str, tuple[int, int] | None] = field(repr=False)
 
 
-def is_to_find(inventory: Inventory) -> bool:
-    """Whether it stands for each discussion's own subjects."""
-    return not inventory and inventory.name == FOUND
-
-
 def are_subjects(inventory: Inventory) -> bool:
-    return is_to_find(inventory) or any(isinstance(frame, Subject) for frame in inventory.values())
+    """An empty one stands for each discussion's own."""
+    return not inventory or any(each.kind == SUBJECT for each in inventory.values())
 
 
-def as_subject(frame: Frame) -> Subject:
+def as_subject(frame: Code) -> Code:
     """A frame that has no words goes by its label."""
-    if isinstance(frame, Subject):
-        return frame
-    return Subject(frame.id, frame.label, frame.description, frame.variants, (frame.label,))
+    return replace(frame, kind=SUBJECT, words=frame.words or (frame.label,))

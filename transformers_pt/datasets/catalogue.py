@@ -8,11 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from transformers_pt.core.codes import FRAME, SUBJECT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError, UnavailableError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.subjects import FOUND
-from transformers_pt.datasets import forums, hartmann19
+from transformers_pt.datasets import codebook, forums, hartmann19
 from transformers_pt.datasets.collection import (
     QRELS_FILES,
     Collection,
@@ -91,6 +92,9 @@ def inventory(source: str | Path = "builtin") -> Inventory:
         )
     if source == "sigdial23":
         return read_inventory(downloads.fetch("sigdial23/IRFrame-query-variants.jsonl"), name="sigdial23")
+    if Path(source).suffix.lower() in codebook.SUFFIXES:
+        codes = codebook.read_codebook(source, [FRAME, SUBJECT])
+        return Inventory([each for each in codes if each.kind == FRAME] or codes, str(source))
     return read_inventory(Path(source))
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 import pandas as pd
 
 from transformers_pt import readers
+from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.ranking import make_qid, split_qid
-from transformers_pt.core.subjects import Subject
 from transformers_pt.datasets import study_answers
 from transformers_pt.datasets.user_table import read_table, refuse
 from transformers_pt.system import files
@@ -127,7 +127,7 @@ def frames_text(frames: Inventory) -> str:
     """The contents of `frames.jsonl`."""
     records = (
         {"frame": each.id, "label": each.label, "description": each.description, "sentences": each.variants}
-        | ({"words": each.words} if isinstance(each, Subject) else {})
+        | ({"words": each.words} if each.kind == SUBJECT else {})
         for each in frames.values()
     )
     return "".join(json.dumps(record) + "\n" for record in records)

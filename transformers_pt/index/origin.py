@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame, Inventory
-from transformers_pt.core.subjects import Subject
 from transformers_pt.models.bundle import (
     NAMED,
     SHIPPED,
@@ -97,4 +97,4 @@ def _earlier_adapters(models: Bundle) -> list[str]:
 
 def _frame(record: dict[str, Any]) -> Frame:
     parts = record["id"], record["label"], record["description"], tuple(record["variants"])
-    return Subject(*parts, tuple(record["words"])) if "words" in record else Frame(*parts)
+    return Frame(*parts, kind=SUBJECT, words=tuple(record["words"])) if "words" in record else Frame(*parts)

@@ -13,6 +13,8 @@ _REPORT = re.compile(
     r"discussion,(?:title,frame,label,|claim,stance,)"  # CSV
     r"|[^\n]*([,;\t])status\1stance\1frames\1points\b"  # the sheet of labels, perhaps saved again
     r"|point([,;\t])stance\2comments\2wording\b"  # the list of points
+    r"|kind([,;\t])name\3stance\3comments\3"  # the codebook
+    r"|SQLite format 3\0(?s:.{40,52})ptfr"  # an analysis
     r'|\{"id": [^\n]*?"comments": \{"read": \d++, "kept": '  # JSON Lines
     rf"|(?:.++\n)+?={{24,}}\r?\n{_COVERAGE}"  # text
     rf"|# (?s:.*?)\n{_COVERAGE}"  # Markdown

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from transformers_pt.core.argument_map import ArgumentMap, Point
+from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import Label, Tally
 from transformers_pt.core.shares import Share
-from transformers_pt.core.subjects import Found, Subject
+from transformers_pt.core.subjects import Found
 from transformers_pt.core.summary import Argument, Result, Summary
 from transformers_pt.report import comparison, wording
 
@@ -70,7 +71,7 @@ def _frame(frame: Frame, result: Result) -> dict[str, Any]:
         "frame": frame.id,
         "label": frame.label,
         **({"subject": True} if frame.is_subject else {}),
-        **({"words": list(frame.words)} if isinstance(frame, Subject) else {}),
+        **({"words": list(frame.words)} if frame.kind == SUBJECT else {}),
         **_size(members, result),
     }
 

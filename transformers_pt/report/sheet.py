@@ -1,10 +1,11 @@
-"""Tables to edit and give back: every input row with its labels, and the list of points."""
+"""The sheet of labels, to edit and give back: every input row with its labels."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from transformers_pt.core import sheet
-from transformers_pt.core.argument_map import ArgumentMap, Point
+from transformers_pt.core import sheet, written
+from transformers_pt.core.argument_map import Point
+from transformers_pt.core.codes import POINT
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report.safety import one_line
@@ -25,7 +26,7 @@ def _entries(results: Sequence[Result]) -> list[tuple[Comment, str, list[str]]]:
         for other in discussion.other_rows:
             if other.withdrawn == "duplicate" or (other.row, other.columns) not in answered:
                 answered.add((other.row, other.columns))
-                entries.append((other, sheet.subject(discussion), [other.withdrawn or "", "", "", ""]))
+                entries.append((other, sheet.subject(discussion), ["", other.withdrawn or "", "", "", ""]))
     return sorted(entries, key=lambda entry: entry[0].row or 0)
 
 
@@ -53,37 +54,25 @@ def labels(results: Sequence[Result]) -> Table:
         for cells, (comment, subject, labelled) in zip(own, entries, strict=True)
     ]
     texts = {sheet.column_of(role, each) or "" for each in discussions for role in ("text", "id", "parent")}
-    ours = [*[sheet.NUMBER] * is_numbered, *[sheet.SUBJECT] * is_marked, *sheet.LABELS]
+    ours = [*[sheet.NUMBER] * is_numbered, *[sheet.SUBJECT] * is_marked, sheet.WRITTEN, *sheet.LABELS]
     return Table([*header, *ours], rows, frozenset({*texts, *ours}))
 
 
-def points(results: Sequence[Result]) -> Table:
-    """`wording` is what the model looks for, so `point` can be changed without changing the count."""
-    maps = list(filter(None, map(map_of, results)))
-    has_others = len(maps) > 1 or any(sheet.is_part(found.discussion) for found in maps)
-    header = ["point", "stance", "comments", "wording", *["discussion"] * has_others]
-    rows = [
-        [_wording(point), point.stance, str(found.tally(point).comments), wording, found.discussion.id]
-        for found in maps
-        for point in found.points
-        for wording in point.wordings or [_cell(point.given or point.sentences[0].text)]
-    ]
-    return Table(header, [row[: len(header)] for row in rows], frozenset(header) - {"comments"})
-
-
 def _labelled(result: Result) -> Iterator[tuple[Comment, str, list[str]]]:
-    found: ArgumentMap | None = map_of(result)
-    wordings = {point.cluster: _wording(point) for point in found.points} if found else {}
+    found = map_of(result)
+    shown = {point.cluster: wording_of(point) for point in found.points} if found else {}
+    codes = enumerate(each for each in result.codes if each.kind == POINT)
+    points = {cluster: (shown.get(cluster, code.label), code.id) for cluster, code in codes}
     subject = sheet.subject(result.discussion)
     for label in result.labels:
         frames = sheet.FRAME_SEPARATOR.join(label.frames)
-        made = sheet.POINT_SEPARATOR.join(wordings[cluster] for cluster in label.points)
-        yield label.comment, subject, [label.status, label.stance or "", frames, made]
+        made = sheet.POINT_SEPARATOR.join(shown[cluster] for cluster in label.points)
+        yield (
+            label.comment,
+            subject,
+            [written.cell(label, points), label.status, label.stance or "", frames, made],
+        )
 
 
-def _wording(point: Point) -> str:
-    return _cell(point.text)
-
-
-def _cell(wording: str) -> str:
-    return one_line(wording).replace("|", "/")
+def wording_of(point: Point) -> str:
+    return one_line(point.text).replace("|", "/")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.sheet import CREATOR, LABELS
+from transformers_pt.core.sheet import CREATOR, LABELS, WRITTEN
 from transformers_pt.report.csv import cell, fitted
 from transformers_pt.report.sheet import Table
 from transformers_pt.system import own_files
@@ -18,8 +18,12 @@ _MOST_ROWS, _MOST_COLUMNS = 2**20 - 1, 2**14
 _WIDTHS = 10, 60  # characters
 
 
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES
+
+
 def check_name(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
+    if not is_table(path):
         raise FramesError(f"{path}: the name does not say which format to write. End it in .csv or .xlsx.")
 
 
@@ -57,14 +61,15 @@ def _workbook(table: Table) -> bytes:
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"author": CREATOR})
-        page = book.add_worksheet("labels" if "status" in table.header else "points")
+        page = book.add_worksheet("labels" if "status" in table.header else "codes")
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, len(table.rows), len(table.header) - 1)
         quoted = book.add_format({"quote_prefix": True})  # so it stays text when the user edits the cell
         theirs, ours = (book.add_format({"bold": True, "bg_color": x}) for x in ("#EEEEEE", "#FBEDB7"))
         for at, name in enumerate(table.header):
             longest = max([len(name) + 3, *(len(row[at]) for row in table.rows[:200])])
-            page.set_column(at, at, min(max(longest + 1, _WIDTHS[0]), _WIDTHS[1]))
+            width = min(max(longest + 1, _WIDTHS[0]), _WIDTHS[1])
+            page.set_column(at, at, width, options={"hidden": name == WRITTEN})
             page.write_string(0, at, _text(name), ours if name in LABELS else theirs)
             for number, value in enumerate((row[at] for row in table.rows), 1):
                 if name not in table.texts and _NUMBER.fullmatch(value):

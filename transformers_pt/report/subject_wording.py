@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import Tally
-from transformers_pt.core.subjects import Found, Subject
+from transformers_pt.core.subjects import Found
 from transformers_pt.core.summary import Result, Summary
 from transformers_pt.report import excerpts, prose, wording
 
@@ -14,7 +15,7 @@ _LITTLE = 0.75  # of the comments
 
 
 class Entry(NamedTuple):
-    subject: Subject
+    subject: Code
     tally: Tally
     #: The best comment that may be published, and the offsets of its sentence on the subject.
     lead: Comment | None

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, overload
 
+from transformers_pt.analysis import is_analysis
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.summary import Result
 from transformers_pt.report import sheet
@@ -17,23 +18,28 @@ from transformers_pt.system import files
 if TYPE_CHECKING:
     import pandas as pd
 
+    from transformers_pt.analysis.analysis import Analysis
+
 Each = TypeVar("Each", bound=Result, covariant=True)
 
 
 class Report(Sequence[Each]):
     """One summary or map a discussion. Print it, show it in a notebook, or `save` it."""
 
-    __slots__ = ("_summaries",)
+    __slots__ = ("_analysis", "_summaries")
 
-    def __init__(self, summaries: Iterable[Each]) -> None:
-        self._summaries = tuple(summaries)
+    def __init__(self, summaries: Iterable[Each], analysis: "Analysis | None" = None) -> None:
+        """They are views of the `analysis`, which `save` can then store."""
+        self._summaries, self._analysis = tuple(summaries), analysis
 
     @overload
     def __getitem__(self, index: int) -> Each: ...
     @overload
     def __getitem__(self, index: slice) -> "Report[Each]": ...
     def __getitem__(self, index: int | slice) -> "Each | Report[Each]":
-        return Report(self._summaries[index]) if isinstance(index, slice) else self._summaries[index]
+        if isinstance(index, slice):
+            return Report(self._summaries[index], self._analysis)
+        return self._summaries[index]
 
     def __len__(self) -> int:
         return len(self._summaries)
@@ -52,14 +58,22 @@ class Report(Sequence[Each]):
         return terminal.render(self, width=shutil.get_terminal_size().columns, colour=colour)
 
     def save(self, path: str | Path, format: str | None = None) -> None:
-        """Write the whole file or leave it as it was. The format defaults to that of the suffix."""
+        """Write the whole file or leave it as it was. The format defaults to that of the suffix.
+
+        A name that ends in .frames saves the analysis. If that file exists, its decisions are kept.
+        """
+        if self._analysis and is_analysis(path):
+            from transformers_pt.analysis import store
+
+            store.save(self._analysis.only([each.discussion.id for each in self]), Path(path))
+            return
         format = format or format_of(path)
         # Without a byte order mark, Excel reads CSV in the machine's legacy encoding.
         mark = "\ufeff" if format == "csv" else ""
         files.write_text(Path(path), mark + self._render(format))
 
     def labels(self) -> "pd.DataFrame":
-        """Every input row with its own columns, then `status`, `stance`, `frames` and `points`, as text."""
+        """The sheet of labels: every input row, with its `status`, `stance`, `frames` and `points`."""
         import pandas as pd
 
         table = sheet.labels(self)

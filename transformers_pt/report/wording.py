@@ -175,7 +175,7 @@ def coverage(result: Result) -> str:
     if reasons := [f"{reason}: {number:,}" for reason, number in result.dropped.items() if number]:
         phrase += f", {result.read - result.kept:,} dropped ({', '.join(reasons)})"
     if left_out := result.discussion.left_out:
-        phrase += f". The source left out {left_out:,} more"
+        phrase += f". The source left out at least {left_out:,} more"
     parts = filter(None, [phrase, confidential(result), corrected(result)])
     return f"{'. '.join(parts)}. {result.note}".rstrip()
 

@@ -1,66 +1,69 @@
-"""The files that a run writes for the user to edit and give back: labels, points and subjects."""
+"""The files that a run writes for the user to edit and give back: the labels and the codes."""
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.subjects import FOUND, Subject
+from transformers_pt.core.subjects import FOUND
 from transformers_pt.core.summary import Result
-from transformers_pt.report import sheet, spreadsheet
+from transformers_pt.report import codebook, sheet, spreadsheet
 from transformers_pt.system import own_files
 from transformers_pt.text.inventories import check_subjects_file, write_subjects
 
 logger = logging.getLogger(__name__)
 
+_TABLES = {
+    "labels": sheet.labels,
+    "codebook_out": codebook.codebook,
+    "points_out": codebook.points,
+    "subjects_out": lambda results: codebook.codebook(results, [SUBJECT]),
+}
+
 
 @dataclass(frozen=True)
 class WorkingFiles:
-    labels: Path | None
-    points: Path | None
-    subjects: Path | None
+    NAMES = tuple(_TABLES)
+
+    #: By the name of the option.
+    paths: dict[str, Path]
 
     @classmethod
-    def claimed(cls, *names: str | Path | None, read: Sequence[object]) -> "WorkingFiles":
+    def claimed(cls, names: Mapping[str, str | Path | None], read: Sequence[object]) -> "WorkingFiles":
         """Refused now, and not after the work. `read` is all that the run reads."""
-        labels, points, subjects = paths = [None if name is None else Path(name) for name in names]
-        for at, path in enumerate(paths):
-            taken = [os.path.realpath(x) for x in (*read, *paths[:at]) if isinstance(x, str | os.PathLike)]
-            if path and os.path.realpath(path) in taken:
+        paths = {option: Path(name) for option, name in names.items() if name is not None}
+        taken = [os.path.realpath(each) for each in read if isinstance(each, str | os.PathLike)]
+        for option, path in paths.items():
+            if os.path.realpath(path) in taken:
                 raise FramesError(f"{path}: this run already reads or writes this file. Name another.")
-            if path:
-                (check_subjects_file if path is subjects else spreadsheet.check_name)(path)
-                own_files.claim(path)
-        return cls(labels, points, subjects)
+            is_lines = option == "subjects_out" and not spreadsheet.is_table(path)
+            (check_subjects_file if is_lines else spreadsheet.check_name)(path)
+            own_files.claim(path)
+            taken.append(os.path.realpath(path))
+        return cls(paths)
 
     def check_room(self, discussions: Sequence[Discussion]) -> None:
-        if self.labels:
-            spreadsheet.check_size(self.labels, *sheet.size(discussions))
-        if self.subjects and len(discussions) != 1:
+        if path := self.paths.get("labels"):
+            spreadsheet.check_size(path, *sheet.size(discussions))
+        if (path := self.paths.get("subjects_out")) and len(discussions) != 1:
             ids = ", ".join(each.id for each in discussions[:10])
             raise FramesError(
-                f"{self.subjects}: this file holds one discussion's subjects. "
-                f"Choose one with --discussion: {ids}."
+                f"{path}: this file holds one discussion's subjects. Choose one with --discussion: {ids}."
             )
 
     def save(self, results: Sequence[Result]) -> None:
-        for path, table in ((self.labels, sheet.labels), (self.points, sheet.points)):
-            if path:
-                spreadsheet.save(table(results), path)
-                logger.info("Wrote the %s to %s", table.__name__, path)
-        if self.subjects:
-            _save_subjects(results[0], self.subjects)
-
-
-def _save_subjects(result: Result, path: Path) -> None:
-    """A discussion with no subjects still gets its report."""
-    found = [each.subject for each in result.subjects] or [x for x in result.frames if isinstance(x, Subject)]
-    if found:
-        write_subjects(Inventory(found, FOUND), path)
-        logger.info("Wrote the subjects to %s", path)
-    else:
-        logger.warning("%s: not written, as no subject was found.", path)
+        for option, path in self.paths.items():
+            subjects = [code for result in results for code in result.codes if code.kind == SUBJECT]
+            if option == "subjects_out" and not subjects:  # it still gets its report
+                logger.warning("%s: not written, as no subject was found.", path)
+                continue
+            if spreadsheet.is_table(path):
+                spreadsheet.save(_TABLES[option](results), path)
+            else:
+                write_subjects(Inventory(subjects, FOUND), path)
+            logger.info("Wrote the %s to %s", option.removesuffix("_out"), path)

@@ -6,9 +6,10 @@ from pathlib import Path
 import pandas as pd
 import pyterrier as pt
 
+from transformers_pt.core.codes import Code
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.subjects import FOUND, Mention, Subject, as_subject
+from transformers_pt.core.subjects import FOUND, Mention, as_subject
 from transformers_pt.models.bundle import Bundle, Models, bundle
 from transformers_pt.models.subjects.finding import find_subjects
 from transformers_pt.models.subjects.membership import matches
@@ -78,7 +79,7 @@ class Subjects(Stage):
         return bundle(self.models).encoder.revisions()
 
 
-def _found(comments: pd.DataFrame, space: Space, models: Bundle, title: str) -> list[Subject]:
+def _found(comments: pd.DataFrame, space: Space, models: Bundle, title: str) -> list[Code]:
     """A subject is named and described in its comments' words, so only those for publication give it."""
     if "confidential" not in comments or not (is_confidential := comments["confidential"].eq(True)).any():
         return find_subjects(space, title)

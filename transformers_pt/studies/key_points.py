@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import argkp21, key_points, room_for_debate, substance
@@ -15,9 +16,7 @@ from transformers_pt.models.bundle import Models
 from transformers_pt.models.points_model import points_model
 from transformers_pt.studies.reading_sample import reading_sample
 from transformers_pt.studies.thread_stance import stances_given
-from transformers_pt.summarizing.mapper import Mapper
 from transformers_pt.system.progress import progress
-from transformers_pt.text.inventories import builtin
 
 #: A discussion, and each of its comments' key points.
 Case = tuple[Discussion, Mapping[str, Set[object]]]
@@ -31,7 +30,7 @@ def found_points(cases: Cases, split: str, models: Models = None) -> Page:
     scores = pd.DataFrame(
         {
             discussion.title or discussion.id: precision_and_reach(
-                Mapper(builtin(), models)(discussion), truth
+                map_arguments(discussion, models=models)[0], truth
             )
             for discussion, truth in progress(list(cases(split)), "Points", unit="discussion")
         }
@@ -43,8 +42,8 @@ def found_points(cases: Cases, split: str, models: Models = None) -> Page:
 def counted_points(cases: Cases, split: str, models: Models = None) -> Page:
     counts = []
     for discussion, truth in progress(list(cases(split)), "Given points", unit="discussion"):
-        wordings = dict.fromkeys(sorted(map(str, set().union(*truth.values()))))
-        counts.append(given_points(Mapper(builtin(), models, wordings)(discussion), truth))
+        wordings = pd.DataFrame({"point": sorted(map(str, set().union(*truth.values())))})
+        counts.append(given_points(map_arguments(discussion, models=models, points=wordings)[0], truth))
     cells = pd.DataFrame([f1(pd.DataFrame(counts).sum())], index=["all"])
     notes = ["Over all pairs of comment and point. The points are given without their sides."]
     return Page("Given points", cells, _heading(split, models), notes)

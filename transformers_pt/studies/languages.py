@@ -6,6 +6,8 @@ from itertools import product
 import ir_measures
 import pandas as pd
 
+from transformers_pt.analysis.finding.languages import ModelChoice
+from transformers_pt.api import summarize
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.datasets import other_languages, xstance
 from transformers_pt.evaluation.layout import Page
@@ -14,8 +16,6 @@ from transformers_pt.evaluation.points import stance_scores
 from transformers_pt.models.bundle import Models
 from transformers_pt.studies.frame_counts import count_scores
 from transformers_pt.studies.thread_stance import stances_given
-from transformers_pt.summarizing.languages import Choice
-from transformers_pt.summarizing.summarizer import Summarizer
 from transformers_pt.system.progress import progress
 from transformers_pt.text.inventories import builtin
 
@@ -24,10 +24,9 @@ _ENOUGH = 5  # comments make a frame a topic, as in cmv
 
 
 def frames(models: Models = None) -> Page:
-    summarize = Summarizer(builtin(), list(builtin()), 5, "default", models)
     rows = []
     for language, discussion, truth in other_languages.framed():
-        summary = summarize(discussion)
+        (summary,) = summarize(discussion, models=models)
         ranks = {
             (s.frame.id, x.comment.id): -at for s in summary.sections for at, x in enumerate(s.arguments)
         }
@@ -50,7 +49,7 @@ def stance(models: Models = None) -> Page:
     for name, rows in progress(answers.groupby("discussion"), "Questions", unit="question"):
         comments = tuple(Comment(row.id, row.text, plain=True) for row in rows.itertuples())
         discussion = Discussion(name, rows["claim"].iloc[0], comments=comments)
-        given.append(stances_given(rows, [discussion], models=Choice.of(discussion, models).models))
+        given.append(stances_given(rows, [discussion], models=ModelChoice.of(discussion, models).models))
     scores = {name: stance_scores(own) for name, own in _by_language(pd.concat(given, ignore_index=True))}
     cells = pd.DataFrame(scores.values(), index=list(scores)).drop(columns="no side")
     heading = {"Sample": f"up to {_ANSWERS} answers to each question in each language, mapped together"}

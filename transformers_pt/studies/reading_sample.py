@@ -6,6 +6,7 @@ from random import Random
 import pandas as pd
 
 from transformers_pt import readers
+from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import key_points
@@ -13,9 +14,7 @@ from transformers_pt.datasets.subjects import TEST
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.evaluation.points import LARGEST
 from transformers_pt.models.bundle import Models
-from transformers_pt.summarizing.mapper import Mapper
 from transformers_pt.system import locations
-from transformers_pt.text.inventories import builtin
 
 _FILES = ("formats/polis", "formats/winning-arguments.json")
 _LABELLED = (
@@ -32,7 +31,7 @@ def reading_sample(split: str, models: Models = None) -> Page:
         raise FramesError("The six discussions are for testing only. Choose settings with --only our-points.")
     rows, covered, random = [], {}, Random(0)
     for discussion in _discussions():
-        found = Mapper(builtin(), models)(discussion)
+        found = map_arguments(discussion, models=models)[0]
         in_points = sum(bool(label.points) for label in found.labels)
         covered[discussion.title] = f"{len(found.points)} points cover {in_points} of {found.kept} comments"
         for point in found.points[:LARGEST]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from transformers_pt.analysis.finding.points import claim_of
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import make_topics
@@ -17,7 +18,6 @@ from transformers_pt.evaluation.points import stance_scores
 from transformers_pt.models.reply_tree import ChangeMyView
 from transformers_pt.pipelines import thread_of
 from transformers_pt.stages.maps.comment_stance import CommentStance
-from transformers_pt.summarizing.mapper import claim_of
 
 _GRID = [ChangeMyView(reply=r, author=a) for r, a in product((0.75, 0.8, 0.85, 0.9), (0.6, 0.7, 0.8, 0.9))]
 _LEAST_COVERAGE = 0.75  # what the search asks of a setting, on the discussions that it sees

@@ -32,3 +32,6 @@ def in_data_dir(relative: str) -> Path | None:
 def offline() -> bool:
     """Whether data downloads and archive look-ups are forbidden. Models still load."""
     return os.environ.get("PT_FRAMES_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+SAMPLE = BUNDLED / "topics" / "sample" / "discussions"

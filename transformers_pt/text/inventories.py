@@ -6,7 +6,7 @@ from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import OTHER, Frame, Inventory
-from transformers_pt.core.subjects import Subject, as_subject
+from transformers_pt.core.subjects import as_subject
 from transformers_pt.system import files, locations, own_files
 
 #: The numbers of Boydstun et al.'s codebook, which the labelled corpora use.
@@ -77,7 +77,7 @@ def _parse_frame(line: str) -> Frame:
         raise ValueError(f'frame {frame!r} needs "sentences", a list of texts, or a "description"')
     label = str(record.get("label") or frame.replace("_", " ").capitalize())
     parts = frame, label, description or variants[0], tuple(variants)
-    return Subject(*parts, tuple(words) or (label,)) if "words" in record else Frame(*parts)
+    return as_subject(Frame(*parts, words=tuple(words))) if "words" in record else Frame(*parts)
 
 
 def _are_texts(value: object) -> bool:
@@ -86,7 +86,7 @@ def _are_texts(value: object) -> bool:
 
 def check_subjects_file(path: Path) -> None:
     if path.suffix.lower() not in (".jsonl", ".ndjson", ".json", ".txt", ""):
-        raise FramesError(f"{path}: subjects are written as JSON Lines. End the name in .jsonl.")
+        raise FramesError(f"{path}: the name does not suit JSON Lines. End it in .jsonl.")
 
 
 def write_subjects(subjects: Inventory, path: Path) -> None:

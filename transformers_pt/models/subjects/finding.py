@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from transformers_pt.core.subjects import Subject
+from transformers_pt.core.codes import SUBJECT, Code
 from transformers_pt.models.clustering.word_clusters import merged, word_clusters
 from transformers_pt.models.subjects.membership import centre_of, matches
 from transformers_pt.models.subjects.naming import Name, Vocabulary
@@ -22,7 +22,7 @@ _TYPICAL, _LONGEST_TYPICAL = 10, 300
 _STRAY = 0.5  # a sentence that fits the rest of its cluster less than this share of the usual is not typical
 
 
-def find_subjects(space: Space, title: str = "") -> list[Subject]:
+def find_subjects(space: Space, title: str = "") -> list[Code]:
     """They depend on the title and on the comments' texts, and on nothing else."""
     vectors = space.vectors(space.sample)
     has_substance = ~is_small_talk(vectors, space)
@@ -34,10 +34,12 @@ def find_subjects(space: Space, title: str = "") -> list[Subject]:
     centres = np.stack([centre_of(name.vector[None], vectors[rows]) for rows, name in named])
     says_something = ~is_small_talk(centres, space, OF_CENTRE)
     clusters = merged([rows for rows, _ in compress(named, says_something)], centres[says_something], _SAME)
-    found: dict[str, Subject] = {}
+    found: dict[str, Code] = {}
     for rows, name in _named(clusters, vectors, vocabulary):
         typical = _typical([texts[at] for at in rows], vectors[rows], name)
-        subject = Subject(identifier(name.words[0]), name.label, typical[0], typical, name.words)
+        subject = Code(
+            identifier(name.words[0]), name.label, typical[0], typical, kind=SUBJECT, words=name.words
+        )
         found.setdefault(subject.id, subject)
     return _largest(space, list(found.values()))
 
@@ -67,7 +69,7 @@ def _typical(texts: list[str], vectors: np.ndarray, name: Name) -> tuple[str, ..
     return tuple(chosen)
 
 
-def _largest(space: Space, subjects: list[Subject]) -> list[Subject]:
+def _largest(space: Space, subjects: list[Code]) -> list[Code]:
     step = len(space.passages) // _COUNTED + 1
     counted = sorted(space.passages, key=lambda passage: passage.texts)[::step]
     sizes = Counter(at for own in matches(space, subjects, counted) for at in own)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transformers_pt.core.subjects import Subject
+from transformers_pt.core.codes import Code
 from transformers_pt.models.sentence_table import Passage
 from transformers_pt.models.subjects.space import Space
 from transformers_pt.models.vectors import unit
@@ -28,7 +28,7 @@ class Match(NamedTuple):
     fit: float
 
 
-def matches(space: Space, subjects: Sequence[Subject], passages: Sequence[Passage]) -> list[dict[int, Match]]:
+def matches(space: Space, subjects: Sequence[Code], passages: Sequence[Passage]) -> list[dict[int, Match]]:
     """For each comment, the positions of the subjects that it is about."""
     texts = sorted({text for passage in passages for text in passage.texts})
     about = _sentence_fits(space, subjects, texts) if subjects else {}
@@ -44,7 +44,7 @@ def matches(space: Space, subjects: Sequence[Subject], passages: Sequence[Passag
 
 
 def _sentence_fits(
-    space: Space, subjects: Sequence[Subject], texts: Sequence[str]
+    space: Space, subjects: Sequence[Code], texts: Sequence[str]
 ) -> dict[str, dict[int, float]]:
     """For each sentence that is about a subject, its fit to each such subject."""
     centres, left_out = _centres(space, subjects)
@@ -70,7 +70,7 @@ def centre_of(words: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     return unit(_WORDS * unit(words.sum(axis=0)) + unit(sentences.sum(axis=0)))
 
 
-def _centres(space: Space, subjects: Sequence[Subject]) -> tuple[np.ndarray, dict[str, dict[int, float]]]:
+def _centres(space: Space, subjects: Sequence[Code]) -> tuple[np.ndarray, dict[str, dict[int, float]]]:
     """Each subject's vector; and each typical sentence's fit to the rest of it, lest it vouch for itself."""
     texts = list(dict.fromkeys(text for each in subjects for text in (*each.words, *each.variants)))
     vectors = dict(zip(texts, space.vectors(texts), strict=True))

@@ -43,18 +43,10 @@ class Features(Stage):
             comments = in_own_order(rows)
             comment = pd.Index(comments["docno"]).get_indexer(rows["docno"])
             frame, frames = pd.factorize(rows["frame"])
-            for name, table in self.tables(comments, list(frames)).items():
+            for name, values in self.features(comments, list(frames)).items():
+                table = np.broadcast_to(values.reshape(len(comments), -1), (len(comments), len(frames)))
                 added[name][positions] = table[comment, frame]
         return inp.assign(**added)
-
-    def tables(self, comments: pd.DataFrame, frames: Sequence[str]) -> dict[str, np.ndarray]:
-        """Each feature with a row a comment and a column a frame. `comments` are `in_own_order`."""
-        return {
-            name: np.broadcast_to(
-                values.reshape(len(comments), -1).astype(float), (len(comments), len(frames))
-            )
-            for name, values in self.features(comments, frames).items()
-        }
 
     def _alike(self, inp: pd.DataFrame) -> list[np.ndarray]:
         """The rows of topics that hold the same comments of a discussion, and so can share the work."""

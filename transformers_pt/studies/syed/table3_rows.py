@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from transformers_pt.analysis.shown import SHOWN
 from transformers_pt.pipelines import BASELINES
 from transformers_pt.studies.syed.published import IRFRAME, SUPERFRAME
-from transformers_pt.summarizing.shown import SHOWN
 
 _MEMBERS = {
     "IRFrame": IRFRAME,

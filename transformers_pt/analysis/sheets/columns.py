@@ -9,7 +9,7 @@ import pandas as pd
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
-from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, folded, own_cells
+from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, folded, own_cells
 from transformers_pt.datasets.user_table import as_table
 from transformers_pt.readers.tables.grids import Grid
 
@@ -25,7 +25,12 @@ def labelled(
     grid: Grid, discussions: Sequence[Discussion], values: Mapping[str, Collection[str]]
 ) -> tuple[pd.DataFrame, list[str]]:
     """The sheet under the names that we wrote, and warnings. `values` are those that a label can have."""
-    written = [SUBJECT, NUMBER, *(x for each in discussions for c in each.comments[:1] for x in own_cells(c))]
+    written = [
+        SUBJECT,
+        NUMBER,
+        WRITTEN,
+        *(x for each in discussions for c in each.comments[:1] for x in own_cells(c)),
+    ]
     names, free = dict[int, str](), dict(enumerate(grid.header))
     for spelt in (str, folded):  # the exact spellings are paired first
         for name in dict.fromkeys(written):

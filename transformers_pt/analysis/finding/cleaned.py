@@ -11,7 +11,7 @@ from transformers_pt.text.prepared import own_words
 
 
 @dataclass(frozen=True)
-class Intake:
+class Cleaned:
     kept: list[Comment]
     #: The cleaned text of each.
     texts: list[str]
@@ -21,7 +21,7 @@ class Intake:
     reasons: dict[str, str]
 
     @classmethod
-    def of(cls, discussion: Discussion) -> "Intake":
+    def of(cls, discussion: Discussion) -> "Cleaned":
         kept, texts, reasons = [], [], {}
         for comment in discussion.comments:
             facts = (comment.text, comment.author, comment.withdrawn, comment.plain)
@@ -36,9 +36,3 @@ class Intake:
     def copies(self) -> dict[str, str]:
         """Form letters: the id of each kept comment that repeats another, to the id of that one."""
         return copies({comment.id: text for comment, text in zip(self.kept, self.texts, strict=True)})
-
-    def warnings(self, verb: str, *own: str | None) -> tuple[str, ...]:
-        """With the caller's `own`, unless there is nothing to `verb`."""
-        if not self.kept:
-            return (f"There is nothing to {verb}: the discussion has no comments with text of their own.",)
-        return tuple(filter(None, own))

@@ -14,7 +14,7 @@ _NAMED = 4  # languages, in a report
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     """A discussion's language, and the models to read it with."""
 
     language: Language

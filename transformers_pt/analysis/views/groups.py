@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from transformers_pt.analysis.views.choices import options
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.shares import BLANK
 from transformers_pt.core.sheet import own_cells
-from transformers_pt.datasets.choices import options
 from transformers_pt.readers import fields
 from transformers_pt.readers.tables.roles import listed, matching, spelled
 from transformers_pt.text.printable import one_line
@@ -18,10 +18,16 @@ _SHOWN = 40  # characters of a column's name, before each of its groups
 
 
 def read_groups(
-    discussions: Sequence[Discussion], columns: Sequence[str]
+    discussions: Sequence[Discussion], columns: Sequence[str], is_saved: bool = False
 ) -> tuple[str, dict[str, dict[str, tuple[str, ...]]]]:
     """The columns' own names, and the groups by discussion and comment."""
-    read = dict(_column(discussions, column) for column in columns)
+    if not columns:
+        return "", {}
+    try:
+        read = dict(_column(discussions, column) for column in columns)
+    except FramesError as error:
+        advice = " An analysis keeps only the columns in use: for another, give the input again."
+        raise FramesError(f"{error}{advice * is_saved}") from error
     short = {name: name if len(name) <= _SHOWN else f"{name[:_SHOWN]}…" for name in read}
     if len(set(short.values())) < len(read):
         short = {name: name for name in read}
@@ -44,7 +50,7 @@ def _column(discussions: Sequence[Discussion], column: str) -> tuple[str, list[l
         for comment in discussion.comments:
             header, row = zip(*(comment.columns or own_cells(comment).items()), strict=True)
             if header not in positions:
-                positions[header] = _position(header, column, discussion)
+                positions[header] = position(header, column, discussion)
             cells.append(_cell(header, row, positions[header]))
     name = next((one_line(header[at]) for header, at in positions.items()), "") or column
     groups = [[one_line(fields.identifier(x) or BLANK) for x in own or [""]] for own in options(cells, name)]
@@ -68,7 +74,7 @@ def _cell(header: Sequence[str], row: Sequence[str], at: int) -> str:
     return "\n".join(ticked) or row[at]
 
 
-def _position(header: Sequence[str], column: str, discussion: Discussion) -> int:
+def position(header: Sequence[str], column: str, discussion: Discussion) -> int:
     found = matching(header, column)
     if not found:
         columns = listed(header, range(len(header)))

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 import pandas as pd
 import pyterrier as pt
 
+from transformers_pt.analysis.finding.run import find
+from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views.labels import Labelled
+from transformers_pt.analysis.views.summary import summary
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.ranking import make_qid, split_qid
+from transformers_pt.core.summary import Summary
 from transformers_pt.models.bundle import Models
-from transformers_pt.pipelines import default_pipeline
+from transformers_pt.pipelines import scoring_pipeline
 from transformers_pt.stages.base import Stage
-from transformers_pt.summarizing.summarizer import Summarizer
 
 #: Its row in Table 3.
 SHOWN = "default_as_shown"
@@ -24,18 +28,21 @@ class Shown(Stage):
 
     def __init__(self, discussions: Sequence[Discussion], frames: Inventory, models: Models = None) -> None:
         self._discussions = {discussion.id: discussion for discussion in discussions}
-        self._summarize = Summarizer(frames, list(frames), _K, "default", models)
-        self._default = default_pipeline(discussions, frames=frames, models=models)
+        self._options = Options(k=_K, models=models).with_inventory(frames)
+        self._default = scoring_pipeline(discussions, frames=frames, models=models)
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         pt.validate.query_frame(inp, context=self)
         rows = [
             (make_qid(name, section.frame.id), argument.comment.id, float(_K - rank), rank)
             for name in dict.fromkeys(split_qid(qid)[0] for qid in inp["qid"])
-            for section in self._summarize(self._discussions[name], self._default).sections
+            for section in self._summary(name).sections
             for rank, argument in enumerate(section.arguments)
         ]
         return inp.merge(pd.DataFrame(rows, columns=["qid", "docno", "score", "rank"]), on="qid")
+
+    def _summary(self, name: str) -> Summary:
+        return summary(Labelled(find(self._discussions[name], self._options, self._default), self._options))
 
     def subtransformers(self) -> dict[str, pt.Transformer]:
         return {"default": self._default}

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
+from transformers_pt.analysis.finding.quotations import Quotations
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.ranking import make_qid, ranked
 from transformers_pt.models.bundle import Models
 from transformers_pt.stages.default.combine import Combine
 from transformers_pt.stages.subjects import Subjects
-from transformers_pt.summarizing.quotations import Quotations
 
 _STANDS_ALONE = 8  # words; the best sentence is shown by itself, so a shorter one is discounted
 _QUOTED = 0.1  # what is left of a sentence's relevance if it is someone else's
 
 
-def assessed(
+def rows(
     comments: pd.DataFrame, stage: Subjects, quotations: Quotations, models: Models
 ) -> tuple[Inventory, pd.DataFrame]:
     """The subjects, and a ranked row for each comment and subject that it is about, with its `span`.
@@ -33,15 +33,15 @@ def assessed(
             relevance.append(
                 mention.fit * min(1, passage.lengths[sentence] / _STANDS_ALONE) * _QUOTED**is_quoted
             )
-    rows = comments.iloc[positions].reset_index(drop=True)
-    rows = rows.assign(
-        qid=pd.Series(map(make_qid, rows["discussion"], subjects), dtype=object),
+    own = comments.iloc[positions].reset_index(drop=True)
+    own = own.assign(
+        qid=pd.Series(map(make_qid, own["discussion"], subjects), dtype=object),
         frame=pd.Series(subjects, dtype=object),
         span=pd.Series(spans, dtype=object),
         relevance=np.array(relevance, dtype=float),
         discusses=True,
     )
-    return inventory, ranked(rows.assign(score=_scores(rows, models) if positions else 0.0))
+    return inventory, ranked(own.assign(score=_scores(own, models) if positions else 0.0))
 
 
 def _scores(rows: pd.DataFrame, models: Models) -> np.ndarray:

@@ -1,13 +1,6 @@
-"""From rankings to a summary's entries: which comment leads each frame, and which sentence is marked."""
+"""Which comment leads each frame."""
 
-from collections.abc import Mapping, Sequence
-
-import numpy as np
-
-from transformers_pt.models.frame_space import FrameSpace
-from transformers_pt.models.sentence_table import Passage
-
-_STANDS_ALONE = 12  # words; the overview shows a highlight by itself, so a shorter one is discounted
+from collections.abc import Mapping
 
 
 def distinct_leads(rankings: Mapping[str, Mapping[str, float]]) -> dict[str, list[str]]:
@@ -40,15 +33,3 @@ def distinct_leads(rankings: Mapping[str, Mapping[str, float]]) -> dict[str, lis
         if frame not in led.values():
             makes_room(frame, set())
     return {frame: sorted(ranking, key=lambda c: led.get(c) != frame) for frame, ranking in rankings.items()}
-
-
-def fit(passage: Passage, frame: str, space: FrameSpace) -> np.ndarray:
-    """How well each sentence stands for the frame."""
-    vectors, (column,) = passage.vectors, space.columns([frame])
-    fullness = np.minimum(1, (passage.lengths - 1) / _STANDS_ALONE)
-    return space.shares(vectors)[:, column] * (0.5 + space.cosines(vectors)[:, column]) * fullness
-
-
-def highlight(passage: Passage, fits: np.ndarray, quoted: Sequence[bool]) -> tuple[int, int] | None:
-    """The offsets of the sentence that fits best, of those that are the author's own."""
-    return None if all(quoted) else passage.spans[int(np.where(quoted, -np.inf, fits).argmax())]

@@ -3,18 +3,16 @@
 A subject does not compete with the frames for a comment's words, so asking for one changes no other count.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
-from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.ranking import make_qid, ranked
 from transformers_pt.models.bundle import Bundle, Models, bundle
 from transformers_pt.models.sentence_table import Passage
-from transformers_pt.text.printable import one_line
-from transformers_pt.text.words import identifier, stems
+from transformers_pt.text.words import stems
 
 #: A sentence is on the subject at this cosine, or if it has all of the subject's words.
 _NEAR = 0.38
@@ -25,18 +23,7 @@ _COMPOUNDS, _IN_COMPOUND = {"da", "de", "et", "fi", "hu", "nb", "nl", "sv"}, 0.9
 _STANDS_ALONE = 8  # words
 
 
-def subjects(texts: Iterable[str], taken: Collection[str]) -> tuple[Frame, ...]:
-    """`taken` are the ids of the frames."""
-    found = {}
-    for text in map(one_line, texts):
-        if not (name := identifier(text)):
-            raise FramesError(f"--about {text!r} has no word in it. Name a subject, such as 'traffic'.")
-        name = f"about_{name}" if name in taken else name
-        found[name] = Frame(name, text, f"Comments with a sentence about “{text}”.", (text,), is_subject=True)
-    return tuple(found.values())
-
-
-def assessed(comments: pd.DataFrame, subject: Frame, models: Models) -> pd.DataFrame:
+def rows(comments: pd.DataFrame, subject: Frame, models: Models) -> pd.DataFrame:
     """`comments` are one topic's rows of the default pipeline. They become the subject's, with `fit`."""
     found = bundle(models)
     vector, wanted = found.encoder.encode([subject.label])[0], set(stems(subject.label, found.splitter))
@@ -46,7 +33,7 @@ def assessed(comments: pd.DataFrame, subject: Frame, models: Models) -> pd.DataF
         for near, passage in zip(nearness, comments["sentences"], strict=True)
     ]
     relevance = np.array([near.max() for near in nearness])
-    rows = comments.assign(
+    own = comments.assign(
         qid=[make_qid(name, subject.id) for name in comments["discussion"]],
         frame=subject.id,
         relevance=relevance,
@@ -54,7 +41,7 @@ def assessed(comments: pd.DataFrame, subject: Frame, models: Models) -> pd.DataF
         score=[float(fit.max()) for fit in fits],
         fit=pd.Series(fits, comments.index, object),
     )
-    return ranked(rows)
+    return ranked(own)
 
 
 def _nearness(passage: Passage, vector: np.ndarray, wanted: Collection[str], models: Bundle) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Running the models over a discussion. Nothing else in `analysis` loads one."""

@@ -1,0 +1,132 @@
+"""The stances and the points of one discussion."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from transformers_pt.analysis.finding.quotations import Quotations
+from transformers_pt.analysis.findings import MapFindings, MappedSentence, Match
+from transformers_pt.analysis.options import Options
+from transformers_pt.core.codes import POINT, Code, point_id
+from transformers_pt.core.discussion import Discussion
+from transformers_pt.core.ranking import make_qid
+from transformers_pt.core.subjects import are_subjects
+from transformers_pt.models.bundle import Models, bundle
+from transformers_pt.stages.inspection import provenance
+from transformers_pt.stages.maps.argument_sentences import ArgumentSentences
+from transformers_pt.stages.maps.comment_stance import NONE, CommentStance
+from transformers_pt.stages.maps.frame_label import FrameLabel
+from transformers_pt.stages.maps.key_points import KeyPoints
+from transformers_pt.stages.sentences import Sentences
+from transformers_pt.text.claims import claim
+from transformers_pt.text.words import spaced_length
+
+#: Past this, a sample is mapped. A comment counts as its words plus 10, and as 150 at most.
+MOST_WORDS = 250_000
+
+_MULTILINGUAL = (
+    "The multilingual models misread sides more often than the English ones, and more of a point's "
+    "comments are wrong or missed. Read the comments behind a count before you quote it."
+)
+
+
+def find(
+    discussion: Discussion, comments: pd.DataFrame, options: Options, models: Models, quotations: Quotations
+) -> tuple[MapFindings, dict[Code, tuple[Match, ...]]]:
+    """`comments` has a row for each that is kept, with its `sentences`."""
+    given, inventory = options.of_kind(POINT, discussion.id), options.inventory(discussion.id)
+    wordings = {wording: code.side or None for code in given for wording in code.variants}
+    stance, cutting = CommentStance([discussion], models=models), ArgumentSentences(models=models)
+    # A point's subject is that of its comments.
+    framing = [] if are_subjects(inventory) else [FrameLabel(frames=inventory, models=models)]
+    grouping = KeyPoints(wordings or None, models=models)
+    kept = _on_claim(discussion, comments)
+    mapped = stance(_sample(kept))
+    sentences = cutting(mapped)[_are_own(mapped, quotations)].reset_index(drop=True)
+    sentences = framing[0](sentences) if framing else sentences.assign(frame="")
+    evidence = mapped["evidence"].iloc[0] if len(mapped) else NONE
+    found = MapFindings(
+        claim="" if evidence == NONE else claim_of(discussion),
+        evidence=evidence,
+        stances={x.docno: (x.stance, float(x.p_pro)) for x in mapped.itertuples() if evidence != NONE},
+        sentences=tuple(
+            MappedSentence(x.docno, x.comment, (int(x.start), int(x.end)), x.frame)
+            for x in sentences.itertuples()
+        ),
+        sentences_read=sum(len(passage.texts) for passage in kept["sentences"]),
+        unsampled=tuple(sorted(set(kept["docno"]) - set(mapped["docno"]))),
+        models=provenance([stance, cutting, *framing, grouping, Sentences(models=models)]),
+        warnings=(_MULTILINGUAL,) if bundle(models).is_multilingual else (),
+    )
+    rows = (
+        grouping(sentences)
+        .dropna(subset="point")
+        .sort_values(["centrality", "docno"], ascending=[False, True])
+    )
+    return found, _given(given, rows) if given else _found(discussion, rows)
+
+
+def _found(discussion: Discussion, rows: pd.DataFrame) -> dict[Code, tuple[Match, ...]]:
+    texts, points = {each.id: each.text for each in discussion.comments}, dict[Code, tuple[Match, ...]]()
+    for _, own in rows.groupby("cluster"):
+        first = own.iloc[0]
+        headline = texts[first["comment"]][first["start"] : first["end"]]
+        own_id = point_id(headline)
+        if any(each.id == own_id for each in points):  # the same words, on the other side
+            own_id = point_id(f"{headline} {len(points)}")
+        points[Code(own_id, headline, "", (), kind=POINT, side=_side(own))] = _matches(own)
+    return points
+
+
+def _given(codes: Sequence[Code], rows: pd.DataFrame) -> dict[Code, tuple[Match, ...]]:
+    """A sentence that matches several of a point's wordings counts once."""
+    own = {code: rows[rows["point"].isin(code.variants)] for code in codes}
+    return {
+        replace(code, side=code.side or _side(each)): _matches(each.drop_duplicates("docno"))
+        for code, each in own.items()
+    }
+
+
+def _side(rows: pd.DataFrame) -> str:
+    sides = set(rows["stance"]) & {"pro", "con"}
+    return sides.pop() if len(sides) == 1 else ""
+
+
+def _matches(rows: pd.DataFrame) -> tuple[Match, ...]:
+    return tuple(Match(x.comment, float(x.centrality), (int(x.start), int(x.end))) for x in rows.itertuples())
+
+
+def claim_of(discussion: Discussion) -> str:
+    """The title. Kialo's is a question, and its stances are toward the thesis that opens the post."""
+    has_thesis = discussion.post and any(c.stance and c.parent is None for c in discussion.comments)
+    return claim(discussion.post if has_thesis else " ".join(discussion.title.split()))
+
+
+def _on_claim(discussion: Discussion, comments: pd.DataFrame) -> pd.DataFrame:
+    """A row a kept comment, in an order that does not depend on the input's, as one topic on the claim."""
+    rows = comments.sort_values(["text", "docno"], ignore_index=True)
+    rows = rows.filter(["discussion", "docno", "text", "verbatim", "plain", "sentences"])
+    people = {comment.id: comment.person for comment in discussion.comments}
+    return rows.assign(
+        qid=make_qid(discussion.id, "map"), query=claim_of(discussion), author=rows["docno"].map(people)
+    )
+
+
+def _sample(comments: pd.DataFrame) -> pd.DataFrame:
+    """All comments or, past `MOST_WORDS`, as many as fit, drawn by a hash."""
+    keys = [
+        hashlib.sha256(ascii(pair).encode()).digest()
+        for pair in zip(comments["docno"], comments["text"], strict=True)
+    ]
+    drawn = comments.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
+    cost = pd.Series([min(150, 10 + spaced_length(text)) for text in drawn["text"]], drawn.index, dtype=int)
+    return drawn[cost.cumsum() <= MOST_WORDS].sort_index()
+
+
+def _are_own(comments: pd.DataFrame, quotations: Quotations) -> np.ndarray:
+    """For each sentence, whether it is no quotation. A comment that is nothing else keeps them all."""
+    quoted = map(quotations.among, comments["docno"], comments["sentences"])
+    return np.array([not each or all(own) for own in quoted for each in own], dtype=bool)

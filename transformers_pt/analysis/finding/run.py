@@ -1,0 +1,53 @@
+"""Everything that the models have to say about one discussion."""
+
+from dataclasses import replace
+
+import pyterrier as pt
+
+from transformers_pt import pipelines
+from transformers_pt.analysis.finding import frames
+from transformers_pt.analysis.finding.cleaned import Cleaned
+from transformers_pt.analysis.finding.languages import ModelChoice
+from transformers_pt.analysis.finding.quotations import Quotations
+from transformers_pt.analysis.findings import Findings
+from transformers_pt.analysis.options import Options
+from transformers_pt.core.discussion import Discussion
+from transformers_pt.models.bundle import bundle
+from transformers_pt.text.language import code_of
+
+
+def check(options: Options) -> None:
+    """Refuse now what would fail after the input is read."""
+    if isinstance(options.pipeline, str):
+        pipelines.select(pipelines.named([]), [options.pipeline])
+    bundle(options.models)
+    if options.language is not None:
+        code_of(options.language)
+
+
+def find(discussion: Discussion, options: Options, scoring: pt.Transformer | None = None) -> Findings:
+    """`scoring` is a `scoring_pipeline` that holds the discussion, for a caller who has one."""
+    choice = ModelChoice.of(
+        discussion, options.models if scoring is None else bundle(options.models), options.language
+    )
+    cleaned, quotations = Cleaned.of(discussion), Quotations(discussion)
+    framed = frames.find(discussion, options, choice, quotations, not cleaned.kept, scoring)
+    findings = Findings(
+        discussion,
+        options.fingerprint(discussion.id),
+        choice.language,
+        framed.models,
+        choice.warnings,
+        cleaned.reasons,
+        cleaned.copies,
+        codes=tuple(framed.matches),
+        matches={code.key: own for code, own in framed.matches.items()},
+        entries={code.key: own for code, own in framed.entries.items()},
+    )
+    if not options.stance:
+        return findings
+    from transformers_pt.analysis.finding import points  # its imports would slow a plain summary
+
+    found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
+    every = findings.matches | {code.key: own for code, own in matches.items()}
+    return replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)

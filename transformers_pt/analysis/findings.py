@@ -1,0 +1,80 @@
+"""What the models found in one discussion, as plain data. No person's decision is in it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from transformers_pt.core.codes import Code
+from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.languages import Language
+
+#: Offsets in a comment as written.
+Span = tuple[int, int]
+
+
+class Match(NamedTuple):
+    """A model's answer for one comment and one code."""
+
+    comment: str
+    #: A frame's relevance, a point's probability, or a subject's fit.
+    probability: float
+    #: The sentence that it rests on; None if that is a quotation.
+    span: Span | None
+    #: What the comments of a code are ranked by.
+    score: float = 0.0
+
+
+class MappedSentence(NamedTuple):
+    id: str
+    comment: str
+    span: Span
+    #: The id of the frame that it fits best, if any.
+    frame: str
+
+
+@dataclass(frozen=True)
+class MapFindings:
+    """What only a map needs. Its points are among the codes."""
+
+    #: What pro and con are toward; empty if the title makes no claim.
+    claim: str
+    evidence: str
+    #: By comment id, its stance and its probability of being pro.
+    stances: dict[str, tuple[str, float]]
+    sentences: tuple[MappedSentence, ...]
+    sentences_read: int
+    #: The kept comments that a very long discussion's map leaves out.
+    unsampled: tuple[str, ...]
+    models: dict[str, str]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Findings:
+    discussion: Discussion
+    #: `Options.fingerprint` at the time.
+    made_with: str
+    language: Language
+    models: dict[str, str]
+    warnings: tuple[str, ...]
+    #: By comment id, why cleaning dropped it.
+    dropped: dict[str, str]
+    #: By comment id, the comment that it repeats.
+    copies: dict[str, str]
+    codes: tuple[Code, ...]
+    #: By a code's key, the comments that have it, best first. A point has a match for each sentence.
+    matches: dict[str, tuple[Match, ...]]
+    #: By a code's key, the comments to show, best first: no repeats, and some near misses.
+    entries: dict[str, tuple[Match, ...]]
+    map: MapFindings | None = None
+    note: str = ""
+    #: By comment id, the key that a comment had before its id or its text changed.
+    keys: dict[str, str] = field(default_factory=dict)
+
+    def key(self, comment: Comment) -> str:
+        """What decisions know a comment by. A row's number would change when responses come in above it."""
+        own = ascii((self.discussion.id, comment.id, comment.text))
+        return self.keys.get(comment.id) or hashlib.sha256(own.encode()).hexdigest()[:16]
+
+    def of_kind(self, *kinds: str) -> list[Code]:
+        return [code for code in self.codes if code.kind in kinds]

@@ -1,0 +1,164 @@
+"""A new run put onto an earlier analysis, so that each decision stays with its comment and its code."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from transformers_pt.analysis.analysis import Analysis
+from transformers_pt.analysis.findings import Findings
+from transformers_pt.core.codes import POINT, SUBJECT, Code
+from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.errors import FramesError
+from transformers_pt.core.sheet import folded
+
+_EDITED = 0.7  # how alike two texts under one id must be, to be one comment
+_SAME_CODE = 0.5  # the share of two codes' comments that both must have
+_MAY_GO, _FEW = 0.1, 2  # of the stored responses, as test rows or withdrawn ones do
+
+
+def check(earlier: Analysis, discussions: Sequence[Discussion], name: object) -> list[str]:
+    """Refuse an input that would replace stored responses. Gives a warning if a few have gone."""
+    instead = (
+        f"Give all the responses, or name a new analysis and add --corrections {name} for its decisions."
+    )
+    if not (pairs := _pairs(earlier, discussions)):
+        raise FramesError(f"{name}: it is the analysis of other discussions. Name another file.")
+    warnings = []
+    for new in (each for each in discussions if each.id in pairs):
+        old = pairs[new.id].discussion
+        gone, held = len(old.comments) - len(_same_comments(old, new)), len(old.comments)
+        told = f"{name}: the input lacks {gone:,} of its {held:,} comments on {old.id!r}"
+        if gone > max(_FEW, _MAY_GO * held) or 0 < gone == held:
+            raise FramesError(f"{told}, so it is left as it is. {instead}")
+        warnings += [f"{told}. Decisions on those are kept, but do not count."] * bool(gone)
+    return warnings
+
+
+def with_stored_ids(earlier: Analysis, discussions: Sequence[Discussion]) -> list[Discussion]:
+    """An id often comes from a file's name, which a later export changes."""
+    pairs = _pairs(earlier, discussions)
+    return [replace(x, id=pairs[x.id].discussion.id) if x.id in pairs else x for x in discussions]
+
+
+def onto(earlier: Analysis, later: Analysis) -> Analysis:
+    """The later findings and options, with the decisions of both. Other earlier discussions stay too."""
+    pairs = _pairs(earlier, [each.discussion for each in later.findings])
+    findings, decided = {x.discussion.id: x for x in earlier.findings}, defaultdict(set)
+    moved: dict[str, tuple[str, dict[str, str]]] = {}
+    for decision in earlier.decisions:
+        decided[decision.comment].add(decision.label)
+    for new in later.findings:
+        old = pairs.get(new.discussion.id)
+        heir, codes = _heir(old, new, decided, later) if old else (new, {})
+        findings = {
+            heir.discussion.id if old and k == old.discussion.id else k: x for k, x in findings.items()
+        }
+        findings[heir.discussion.id] = heir
+        moved |= {new.key(c): (heir.key(c), codes) for c in new.discussion.comments if later.decisions}
+    decisions = dict.fromkeys(earlier.decisions)
+    for each in later.decisions:
+        key, codes = moved.get(each.comment, (each.comment, {}))
+        decisions[each._replace(comment=key, label=codes.get(each.label, each.label))] = None
+    return replace(later, findings=tuple(findings.values()), decisions=tuple(decisions))
+
+
+def with_decisions_of(other: Analysis, analysis: Analysis, name: object) -> Analysis:
+    """It keeps its own discussions, under their own ids."""
+    if not (pairs := _pairs(other, [each.discussion for each in analysis.findings])):
+        raise FramesError(
+            f"{name}: it is the analysis of other discussions, so none of its decisions applies."
+        )
+    ids = [each.discussion.id for each in analysis.findings]
+    return onto(other.only([each.discussion.id for each in pairs.values()]), analysis).only(ids)
+
+
+def _pairs(earlier: Analysis, discussions: Sequence[Discussion]) -> dict[str, Findings]:
+    """By a discussion's id, the stored one with that id or else with most of its texts."""
+    free = {each.discussion.id: each for each in earlier.findings}
+    pairs = {each.id: free.pop(each.id) for each in discussions if each.id in free}
+    texts = {name: {c.text for c in each.discussion.comments} for name, each in free.items()}
+    for new in (each for each in discussions if each.id not in pairs):
+        own = {each.text for each in new.comments}
+        shared = {name: len(own & texts[name]) for name in free}
+        if (best := max(shared, key=shared.__getitem__, default="")) and (
+            2 * shared[best] > min(len(own), len(texts[best]))
+        ):
+            pairs[new.id] = free.pop(best)
+    return pairs
+
+
+def _same_comments(old: Discussion, new: Discussion) -> dict[str, Comment]:
+    """By new id, the earlier comment. An id may be a row's number, so it never counts by itself."""
+    free, same = {each.id: each for each in old.comments}, {}
+    for each in new.comments:
+        if each.id in free and free[each.id].text == each.text:
+            same[each.id] = free.pop(each.id)
+    # From the end, since late responses that shift the others' numbers have come in above them.
+    by_text = defaultdict(list)
+    for each in free.values():
+        by_text[each.text].append(each)
+    for each in reversed(new.comments):
+        if each.id not in same and by_text[each.text]:
+            same[each.id] = free.pop(by_text[each.text].pop().id)
+    for each in new.comments:
+        if each.id not in same and each.id in free and _is_edited(free[each.id], each):
+            same[each.id] = free.pop(each.id)
+    return same
+
+
+def _is_edited(old: Comment, new: Comment) -> bool:
+    before, after = (each.text.casefold().split()[:200] for each in (old, new))
+    return bool(old.withdrawn or new.withdrawn) or SequenceMatcher(None, before, after).ratio() >= _EDITED
+
+
+def _heir(
+    old: Findings, new: Findings, decided: Mapping[str, Collection[str]], later: Analysis
+) -> tuple[Findings, dict[str, str]]:
+    """`new` under the old keys of comments and codes; and the codes' keys that this changes."""
+    same = _same_comments(old.discussion, new.discussion)
+    keys = {name: old.key(each) for name, each in same.items()}
+    fresh, taken = replace(new, keys={}), set(keys.values())
+    for each in new.discussion.comments:
+        while each.id not in same and keys.get(each.id, fresh.key(each)) in taken:
+            keys[each.id] = keys.get(each.id, fresh.key(each)) + "+"
+    keys = {c.id: keys[c.id] for c in new.discussion.comments if keys.get(c.id, fresh.key(c)) != fresh.key(c)}
+    ids = {each.id: name for name, each in same.items()}
+    before = {
+        code: tuple(x._replace(comment=ids[x.comment]) for x in old.matches[code.key] if x.comment in ids)
+        for code in old.of_kind(SUBJECT, POINT)
+    }
+    renamed = _successors(before, new, set(same))
+    codes = {code.key: renamed.get(code, code) for code in new.codes}
+    matches = {codes[key].key: own for key, own in new.matches.items()}
+    # A found point that people have worked on outlives a run that does not find it again.
+    if new.map and not later.options.of_kind(POINT, new.discussion.id):
+        worked_on = {label for each in same.values() for label in decided.get(old.key(each), ())}
+        for code in (x for x in before if x.kind == POINT and x.key in worked_on and x.key not in matches):
+            codes[code.key], matches[code.key] = code, before[code]
+    entries = {codes[key].key: own for key, own in new.entries.items()}
+    heir = replace(new, keys=keys, codes=tuple(codes.values()), matches=matches, entries=entries)
+    return heir, {code.key: each.key for code, each in renamed.items()}
+
+
+def _successors(before: Mapping[Code, Iterable], new: Findings, shared: set[str]) -> dict[Code, Code]:
+    """New codes under the ids of those that they continue: by a shared wording, or by their comments."""
+    old_keys, new_keys = {code.key for code in before}, {code.key for code in new.codes}
+    members = {code: {x.comment for x in own} for code, own in before.items() if code.key not in new_keys}
+    bids = []
+    for code in (each for each in new.of_kind(SUBJECT, POINT) if each.key not in old_keys):
+        own = {each.comment for each in new.matches[code.key]} & shared
+        for earlier, theirs in members.items():
+            overlap = len(own & theirs) / max(1, len(own | theirs))
+            is_named = bool(_wordings(code) & _wordings(earlier))
+            if earlier.kind == code.kind and (is_named or overlap >= _SAME_CODE):
+                bids.append((is_named, overlap, code, earlier))
+    renamed: dict[Code, Code] = {}
+    for *_, code, earlier in sorted(bids, key=lambda bid: bid[:2], reverse=True):
+        if code not in renamed and members.pop(earlier, None) is not None:
+            renamed[code] = replace(code, id=earlier.id)
+    return renamed
+
+
+def _wordings(code: Code) -> set[str]:
+    return set(map(folded, (code.label, *code.variants) if code.kind == POINT else [code.label]))

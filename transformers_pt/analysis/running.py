@@ -1,0 +1,147 @@
+"""One run: read the input or a saved analysis, run the models if need be, take in corrections, and save."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from transformers_pt.analysis import SUFFIX, is_analysis, rerun, store
+from transformers_pt.analysis.analysis import Analysis
+from transformers_pt.analysis.arguments import check_discussions, names, options_of
+from transformers_pt.analysis.findings import Findings
+from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views.groups import read_groups
+from transformers_pt.core.codes import ABOUT, FRAME, POINT
+from transformers_pt.core.discussion import Discussion
+from transformers_pt.core.errors import FramesError
+from transformers_pt.system import files, locations
+from transformers_pt.system.progress import progress
+
+logger = logging.getLogger(__name__)
+
+_SAMPLE_NOTE = "This sample thread was written by a language model; its authors and votes are made up."
+
+
+def analyse(
+    source: Any,
+    *,
+    discussion: str | Sequence[str] | None,
+    corrections: Any,
+    analysis: str | Path | None,
+    check: Callable[[Sequence[Discussion]], None],
+    **given: Any,
+) -> Analysis:
+    """Of the chosen discussions. What can be refused, by `check` too, is refused before the models run."""
+    target, (source, saved) = _target(analysis), _saved(source, given)
+    earlier = store.load(target) if target and store.exists(target) else None
+    options = options_of((saved or earlier or Analysis(Options(), ())).options, **given)
+    if saved:
+        read = [replace(x.discussion, title=given["title"] or x.discussion.title) for x in saved.findings]
+    else:
+        read = _read(source, options)
+    if earlier:
+        rerun.check(earlier, read, target)
+        read = rerun.with_stored_ids(earlier, read)
+    check_discussions(options, [each.id for each in read], given)
+    check(discussions := chosen(read, discussion))
+    read_groups(discussions, options.by, is_saved=bool(saved))
+    correct = _corrector(corrections, read, options)
+    made = Analysis(options, _findings(discussions, options, saved, source))
+    for each in filter(None, (saved, earlier)):
+        made = rerun.onto(each, replace(made, doubts=saved.doubts if saved else {}))
+    ids = [each.id for each in discussions]
+    mine = correct(made.only(ids))
+    if target:
+        mine = store.save(rerun.onto(made, mine), target).only(ids)
+    return mine
+
+
+def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> list[Discussion]:
+    if ids is None:
+        return discussions
+    by_id = {discussion.id: discussion for discussion in discussions}
+    wanted = [name if name in by_id else name.removeprefix("t3_") for name in names(ids)]
+    if unknown := [name for name in wanted if name not in by_id]:
+        held = [f"{each.id} ({each.title[:50] or 'no title'})" for each in discussions[:10]]
+        more = f", and {len(discussions) - 10} more" if len(discussions) > 10 else ""
+        raise FramesError(f"There is no discussion {unknown[0]!r}. The input holds: {', '.join(held)}{more}.")
+    return [by_id[name] for name in wanted]
+
+
+def _target(name: str | Path | None) -> Path | None:
+    if name is None:
+        return None
+    if not is_analysis(name):
+        raise FramesError(f"{name}: the name of an analysis ends in {SUFFIX}.")
+    files.check_writable(Path(name))
+    return Path(name)
+
+
+def _saved(source: Any, given: dict[str, Any]) -> tuple[Any, Analysis | None]:
+    several = source if isinstance(source, list | tuple) else [source]
+    if not (found := [each for each in several if is_analysis(each)]):
+        return source, None
+    if len(several) > 1 or given["columns"]:
+        raise FramesError(
+            f"{found[0]}: an analysis is read alone, and its columns are chosen. To add responses or choose "
+            f"others, give the input and -o {found[0]}."
+        )
+    return None, store.load(Path(found[0]).expanduser())
+
+
+def _read(source: Any, options: Options) -> list[Discussion]:
+    from transformers_pt import readers
+    from transformers_pt.analysis.finding import run
+
+    run.check(options)
+    return readers.read(source, title=options.title, columns=options.columns)
+
+
+def _findings(
+    discussions: Sequence[Discussion], options: Options, saved: Analysis | None, source: Any
+) -> tuple[Findings, ...]:
+    """The saved ones, where they answer these options."""
+    held = {each.discussion.id: each for each in saved.findings} if saved else {}
+    found = {
+        name: each
+        for name, each in held.items()
+        if each.made_with == options.fingerprint(name) and (each.map or not options.stance)
+    }
+    if missing := [each for each in discussions if each.id not in found]:
+        from transformers_pt.analysis.finding import run
+
+        if saved:
+            logger.info("The analysis was made with other options, so the models run again.")
+            run.check(options)
+        for each in progress(missing, "Discussions", unit="discussion"):
+            note = held[each.id].note if saved else _SAMPLE_NOTE if source is locations.SAMPLE else ""
+            found[each.id] = replace(run.find(each, options), note=note)
+    return tuple(found[each.id] for each in discussions)
+
+
+def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Callable[[Analysis], Analysis]:
+    if source is None:
+        return lambda made: made
+    if is_analysis(source):
+        other = store.load(Path(source))
+        return lambda made: rerun.with_decisions_of(other, made, source)
+    from transformers_pt.analysis.sheets import deciding, names, reading
+
+    frames = [*options.of_kind(ABOUT), *options.of_kind(FRAME)]
+    sheet = reading.read_sheet(source, read, frames)
+    rows = [row for own in sheet.rows.values() for row in own]
+    known = names.FrameNames(frames)
+    for row in rows if options.of_kind(FRAME) else ():
+        known.typed(row.frames or "", row.place, row.written.frames if row.written else ())
+
+    def correct(made: Analysis) -> Analysis:
+        if any(row.points and not row.written for row in rows) and any(
+            x.kind == POINT for x in options.codes
+        ):
+            plain = options.with_codes((), [POINT])
+            unlisted = Analysis(plain, _findings([x.discussion for x in made.findings], plain, None, None))
+            return deciding.corrected(made, sheet, unlisted)
+        return deciding.corrected(made, sheet)
+
+    return correct

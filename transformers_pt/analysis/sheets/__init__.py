@@ -1,0 +1,1 @@
+"""An edited sheet of labels, read back as decisions."""

@@ -1,0 +1,1 @@
+"""The summary and the map of an analysis. A view runs no model."""

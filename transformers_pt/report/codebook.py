@@ -1,0 +1,66 @@
+"""The codes of a report as a table to edit and give back."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from transformers_pt.core.codes import ABOUT, FRAME, KINDS, POINT, Code
+from transformers_pt.core.summary import Result, map_of
+from transformers_pt.report.safety import one_line
+from transformers_pt.report.sheet import Table, wording_of
+
+_COLUMNS = ("kind", "name", "stance", "comments", "wording", "words", "description", "discussion", "id")
+
+
+def codebook(results: Sequence[Result], kinds: Collection[str] = KINDS) -> Table:
+    """`wording` is what a model looks for, a line each, so `name` can be changed without changing a count."""
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for result in results:
+        for code, cells in _rows(result):
+            is_own = code.kind not in (FRAME, ABOUT) and _has_others(results)
+            where = result.discussion.id if is_own else ""
+            if code.kind in kinds:
+                row = rows.setdefault((where, code.key), cells | {"discussion": where, "comments": ""})
+                row["comments"] = cells["comments"] and str(
+                    int(row["comments"] or 0) + int(cells["comments"])
+                )
+    return Table(list(_COLUMNS), [[row[x] for x in _COLUMNS] for row in rows.values()], _texts(_COLUMNS))
+
+
+def points(results: Sequence[Result]) -> Table:
+    """The list of points has only the columns that they need, and a row for each wording."""
+    header = ["point", "stance", "comments", "wording", *["discussion"] * _has_others(results)]
+    rows = [
+        [name, stance, comments, each, discussion][: len(header)]
+        for _, name, stance, comments, wordings, _, _, discussion, _ in codebook(results, [POINT]).rows
+        for each in wordings.split("\n")
+    ]
+    return Table(header, rows, _texts(header))
+
+
+def _has_others(results: Sequence[Result]) -> bool:
+    return len(results) > 1 or any("question" in each.discussion.roles for each in results)
+
+
+def _texts(header: Sequence[str]) -> frozenset[str]:
+    return frozenset(header) - {"comments"}
+
+
+def _rows(result: Result) -> Iterator[tuple[Code, dict[str, str]]]:
+    """A frame that is not shown has no count, but stays: the frames compete for a comment's words."""
+    sizes = {each.key: len(result.in_frame(each.id)) for each in result.frames}
+    sizes |= {each.subject.key: len(each.members) for each in result.subjects}
+    for code in (each for each in result.codes if each.kind != POINT):
+        yield code, _cells(code, code.label, "", sizes.get(code.key, ""), code.variants)
+    if found := map_of(result):
+        for point in found.points:
+            code = found.code_of(point.cluster)
+            wordings = code.variants or [point.sentences[0].text]
+            yield code, _cells(code, wording_of(point), point.stance, found.tally(point).comments, wordings)
+
+
+def _cells(code: Code, name: str, stance: str, size: object, wordings: Sequence[str]) -> dict[str, str]:
+    return {
+        **{"kind": code.kind, "name": name, "stance": stance, "comments": str(size), "id": code.id},
+        "wording": "\n".join(map(one_line, wordings)),
+        "words": "; ".join(code.words),
+        "description": "" if code.description in code.variants[:1] else code.description,
+    }

@@ -1,1 +1,0 @@
-"""A pipeline's output as a summary or a map."""
