@@ -1,10 +1,12 @@
-"""One table for frames, subjects and points. The models are the stand-ins."""
+"""One table for frames, subjects and points."""
 
 import pandas as pd
 import pytest
 import town
 
 import transformers_pt as tp
+
+pytestmark = pytest.mark.real_models
 
 THREAD = town.discussion([*town.TEXTS, *["Our schools need many more teachers."] * 2])
 
@@ -18,7 +20,7 @@ def counts(report):
 @pytest.fixture
 def written(tmp_path):
     tp.summarize(THREAD, stance=True, about="bees", frames="economic", codebook_out=tmp_path / "codes.xlsx")
-    return pd.read_excel(tmp_path / "codes.xlsx", dtype=str).fillna("")
+    return pd.read_excel(tmp_path / "codes.xlsx", dtype=str, engine="calamine").fillna("")
 
 
 def test_it_has_every_kind_and_the_frames_that_were_not_shown(written):

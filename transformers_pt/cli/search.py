@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from transformers_pt.cli import inputs, values
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.index.database import FILE, META_FILE
 from transformers_pt.readers.fields import encodable
 from transformers_pt.report import Report
 from transformers_pt.report.formats import FORMATS, format_of
@@ -53,6 +52,8 @@ def run(args: argparse.Namespace) -> None:
     if not (text := encodable(" ".join(args.text)).strip()):
         raise FramesError("The text to search for is empty.")
     if args.out:
+        from transformers_pt.index.database import FILE, META_FILE
+
         files.check_writable(args.out)
         if args.out.resolve() in {(args.index / name).resolve() for name in (FILE, META_FILE)}:
             raise FramesError(f"{args.out}: this is part of the index. Name another file for the output.")
