@@ -27,6 +27,8 @@ def kept(discussions):
         ("Do you have any concerns?", True),
         ("Is there anything we could improve?", True),
         ("Please list the problems that you foresee", True),
+        ("In your opinion, what is the main benefit?", True),
+        ("Biggest benefit", True),
         ("Welche Vorteile sehen Sie?", True),
         ("Any other comments?", False),
         ("Is there anything else you would like to tell us?", False),
@@ -37,7 +39,7 @@ def kept(discussions):
 )
 def test_whether_none_is_an_answer(read_as, question, is_answer):
     nones = ["None", "nothing.", "None that I can think of", "Keine"]
-    discussions = read_as(table({question: [AIR, *nones, "N/A", "Nothing to add"]}))
+    discussions = read_as(table({question: [AIR, *nones, "N/A", "Nothing to add"]}), text=question)
     assert kept(discussions) == [AIR, *nones * is_answer]
     assert Cleaned.of(discussions[0]).dropped == {"non-answer": 2 if is_answer else 6}
 
@@ -46,9 +48,14 @@ def test_a_given_title_is_the_question(read_as):
     assert kept(read(read_as(table({"text": [AIR, "None"]})), title=WORRY)) == [AIR, "None"]
 
 
+def test_a_given_title_does_not_hide_the_question(read_as):
+    assert kept(read(read_as(table({WORRY: [AIR, "None"]})), title="Close it")) == [AIR, "None"]
+
+
 def test_pointers_and_codes_are_no_answers(read_as):
     others = ["Same as Q1", "Ditto.", "See my answer to question 2", "As per previous response", "see below"]
     others += ["Already answered", "Siehe Frage 3", "Voir ci-dessus", "同上", "See our submission"]
+    others += ["Please refer to our full response", "See our letter of 3 March"]
     others += ["-999", "-99.0", "9999", "#NAME?", "#DIV/0!", "#WERT!", "#¿NOMBRE?", "#N/A", "Err:502"]
     answers = [AIR, "Same as Q1: it is too dear", "All of the above", "The same", "Earlier", "99", "#NoCars!"]
     assert kept(read_as(table({WORRY: [*answers, *others]}), text=WORRY)) == answers
@@ -67,6 +74,8 @@ def test_pointers_and_codes_are_no_answers(read_as):
         "Please provide any further details here",
         "Please use the box below to tell us more",
         "Reasons",
+        "How so?",
+        f"{CLOSED} - Please explain your answer",
         "Bitte begründen Sie Ihre Antwort",
         "Pourquoi ?",
         "¿Por qué?",

@@ -36,6 +36,9 @@ def authors(discussion):
         {"user": EMAILS, "text": VIEWS},
         {"Manager's email": [EMAILS[0], *EMAILS[:2]], "Sent to": [EMAILS[2]] * 3, WORRY: VIEWS},
         {"_submitted_by": ["clerk"] * 3, "_index": "123", "_submission_time": ["2026"] * 3, "view": VIEWS},
+        {"Name": ["Not Answered"] * 3, "Parent": ["Mother", "Father", "Carer"], WORRY: VIEWS},
+        {"Created By": NAMES, "Your feedback": VIEWS},
+        {"Name": NAMES, "Email": EMAILS, "Votes": "123", "Comment": VIEWS},
         {WORRY: VIEWS},
     ],
 )
@@ -132,6 +135,12 @@ def test_the_guides_survey(pytestconfig):
             "Do not publish response",
         ),
         ("How should we treat your response?", "Publish it with my name", "Keep it confidential"),
+        ("Publish response?", "Yes - anonymously", "No - confidential"),
+        ("Publication preference", "Named", "Private"),
+        ("Are you happy for us to publish?", "Yes", "No"),
+        ("May we use your comments in our report?", "Yes", "No"),
+        ("Data protection", "Publish", "Do not publish"),
+        ("Q12", "Publish my response", "Do not publish my response"),
         ("Confidential", "FALSE", "TRUE"),
         ("Confidential?", "Non-confidential", "Confidential"),
         ("Do not publish", "", "Y"),
@@ -163,6 +172,7 @@ def test_a_response_that_is_not_for_publication_is_marked_and_counted(read_as, q
         "Do you wish to remain anonymous?",
         "In your view, should the council publish its accounts?",
         "Should fines be published? Please explain your answer",
+        "Do you agree that your council's information should be published?",
         "Public transport",
         "Private car",
         "is_quote",
@@ -172,6 +182,28 @@ def test_a_response_that_is_not_for_publication_is_marked_and_counted(read_as, q
 def test_other_questions_mark_nothing(read_as, question):
     (discussion,) = read_as(table({question: ["Yes", "No", ""], WORRY: VIEWS}))
     assert not any(each.confidential for each in discussion.comments)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Status": ["Private tenant", "Owner", "Private landlord"]},
+        {"Sector": ["Private", "Public", "Private"]},
+        {"What should happen to the list?": ["Publish", "Do not publish", "Publish"]},
+    ],
+)
+def test_other_options_mark_nothing(read_as, columns):
+    assert not any(each.confidential for each in read_as(table(columns | {WORRY: VIEWS}))[0].comments)
+
+
+def test_an_open_question_about_privacy_is_read(read_as):
+    said = ["No", AIR, SHOPS]
+    assert texts(read_as(table({"Any worries about how we publish your information?": said}))) == [said]
+
+
+def test_qualtrics_statuses_in_a_trimmed_export(read_as):
+    rows = [["Status", "Q1"], ["Response Type", WORRY], ["0", AIR], ["17", SHOPS]]
+    assert Intake.of(read_as(written(rows))[0]).dropped == {"test response": 1}
 
 
 def test_a_request_in_the_response_itself(read_as):
@@ -207,6 +239,8 @@ def test_a_refusal_in_a_row_of_its_own(read_as):
         ("Moderator decision", "Approved", "Removed by moderator", "removed"),
         ("Status", "Published", "Declined", "rejected"),
         ("status", "not spam", "spam", "spam"),
+        ("Moderation", "passed", "failed", "rejected"),
+        ("Rejection reason", "", "Abusive", "rejected"),
         ("moderated", "1", "-1", "rejected"),
         ("Approved?", "Yes", "No", "rejected"),
         ("is_rejected", "False", "True", "rejected"),

@@ -1,6 +1,7 @@
 """Workbooks, and files that are taken for them. LibreOffice saved those in `workbooks/`."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -70,6 +71,22 @@ def test_a_far_cell_moves_no_merged_one(book):
 def test_a_formula_with_no_stored_value(book, rows):
     with pytest.raises(FramesError, match="sheet 'Data', cell B2: the formula has no stored value"):
         book({"Data": rows})
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('<x:c r="B2" t="str"><x:f>C2</x:f></x:c>', "#UNCALCULATED!B2"),
+        ('<c s="0" r="B2"><f t="shared" si="0"/><v/></c>', "#UNCALCULATED!B2"),
+        ('<c r="B2" t="str"><f>C2</f><v></v></c>', ""),
+    ],
+)
+def test_other_programs_formulas(book, tmp_path, cell, text):
+    book({"Data": [["ID", "Comment"], [1, "=C2"], [2, AIR], [3, FAIR]]})
+    with zipfile.ZipFile(tmp_path / "book.xlsx") as old, zipfile.ZipFile(tmp_path / "new.xlsx", "w") as new:
+        for part in old.namelist():
+            new.writestr(part, re.sub(rb'<c r="B2">.*?</c>', cell.encode(), old.read(part)))
+    assert texts(read(tmp_path / "new.xlsx")) == [[text, AIR, FAIR]]
 
 
 def test_one_such_formula_among_comments_is_reported_as_dropped(book, caplog):
@@ -143,6 +160,7 @@ def old_office(stream):
         (zipped("survey.csv"), "a zip archive"),
         (old_office("WordDocument"), "a Word document"),
         (old_office("EncryptedPackage"), "encrypted"),
+        (zipped("META-INF/manifest.xml", "<manifest:encryption-data/>"), "encrypted"),
         (b"{\\rtf1\\ansi Words}", "an RTF document"),
         (b"\x89PNG\r\n\x1a\n\0\0", "an image"),
         (b"$FL2@(#) SPSS DATA FILE", "an SPSS data file"),

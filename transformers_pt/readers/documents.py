@@ -67,11 +67,18 @@ def _kind(content: bytes, name: str) -> tuple[str, str] | None:
     if content.startswith(ZIP):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             parts = archive.namelist()
-            if "mimetype" in parts:
-                with archive.open("mimetype") as stated:
-                    parts.append(stated.read(100).decode("latin-1").strip())
+            if "encryption-data" in _start_of(archive, "META-INF/manifest.xml"):
+                raise encrypted(name)
+            parts.append(_start_of(archive, "mimetype").strip())
         return next((kind for part, kind in _BY_PART.items() if part in parts), ("a zip archive", _UNPACK))
     return next((kind for start, kind in _BY_START.items() if re.match(start, content, re.DOTALL)), None)
+
+
+def _start_of(archive: zipfile.ZipFile, part: str) -> str:
+    if part not in archive.namelist():
+        return ""
+    with archive.open(part) as stream:
+        return stream.read(2**14).decode("latin-1")
 
 
 def _has_stream(content: bytes, stream: str) -> bool:

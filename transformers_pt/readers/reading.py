@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
+from transformers_pt.core.sheet import column_of
 from transformers_pt.readers import fields, folders
 from transformers_pt.readers.recognition import Reader
 from transformers_pt.readers.sites import links
 from transformers_pt.readers.sources import Source
 from transformers_pt.readers.tables import grids
-from transformers_pt.readers.tables.questions import is_prompt
 from transformers_pt.readers.tables.roles import Choices, Columns
 from transformers_pt.text.non_opinions import NON_ANSWER, says_none, takes_none
 
@@ -59,13 +59,14 @@ def read(
     reader.items.into(reader.drafts)
     if not (discussions := reader.drafts.finish()):
         raise FramesError("There is nothing to read. Give a file, a folder, a link or a DataFrame.")
-    return [_weighing_none(each) for each in _titled(discussions, title.strip() if title else None)]
+    title = title.strip() if title else None
+    return _titled([_weighing_none(each, title) for each in discussions], title)
 
 
-def _weighing_none(discussion: Discussion) -> Discussion:
+def _weighing_none(discussion: Discussion, title: str | None) -> Discussion:
     """Cleaning sees one comment at a time, but only the question tells whether "None" is an answer."""
-    asked = discussion.part if is_prompt(discussion.part) else discussion.title
-    reason = None if takes_none(asked) else NON_ANSWER
+    asked = (discussion.part or discussion.title or title, column_of("text", discussion))
+    reason = None if any(map(takes_none, filter(None, asked))) else NON_ANSWER
     comments = (
         replace(each, withdrawn=reason)
         if each.plain and each.withdrawn in (None, NON_ANSWER) and says_none(each.text)

@@ -52,7 +52,7 @@ _CODE = re.compile(
 # "Same as Q1" and "See my answer above": a word that points, a place, and nothing of its own.
 _POINTS = (
     r"see|as|same|per|refer|cf|answered|covered|already|ditto|siehe|wie|vgl|voir|comme|idem|ver|véase|igual"
-    r"|mism[oa]|vedi|come|zie|zoals|[见見同]"
+    r"|mism[oa]|vedi|come(?= sopra)|zie|zoals|[见見同]"
 )
 _PLACE = (
     r"above|below|before|previous(?:ly)?|earlier|prior|preceding|last|first|other|elsewhere|already|q\d+[a-z]?"
@@ -61,7 +61,8 @@ _PLACE = (
 )
 _AROUND = (
     r"please|my|our|the|i|we|have|ve|to|for|in|at|on|and|of|this|given|stated|said|mentioned|explained|noted"
-    r"|outlined|reply|reasons?|points?|one|no|\d+[a-z]?|antwort|meine|bei|zu|ci|plus|la|ma|réponse|respuesta"
+    r"|outlined|reply|reasons?|points?|one|you|with|no(?= \d)|\d+[a-z]?"
+    r"|antwort|meine|bei|zu|ci|plus|la|ma|réponse|respuesta"
     r"|resposta|risposta|antwoord|mijn|mi|que|a|lo|第"
 )
 _POINTER = re.compile(
@@ -73,15 +74,15 @@ _ASKS_FOR_WORDS = re.compile(
     r"|think (?:of|about)|feel about|(?:to|you) (?:add|say|share)|(?:to|else) tell us"
     r"|(?:us|we) (?:to|should) know|anything else\W*$"
     r"|anmerkung\w*|kommentar\w*|meinung|halten sie|commentaires?|remarques?|avis|pensez|coment[aá]rios?"
-    r"|opini[oó]n|opina|commenti|pensa|opmerkingen|mening)\b|意见|看法",
+    r"|opinión|opina|commenti|pensa|opmerkingen|mening)\b|意见|看法",
     re.IGNORECASE,
 )
 _ASKS_FOR_THINGS = re.compile(
     r"\b(?:what|which|any|anything|list|describe|name|how (?:\w+ ){1,5}(?:improved?|affect|change)"
     r"|was|welche\w?|quel(?:le)?s?|qu[eé]?|quoi|cuál(?:es)?|qua(?:l|is|l[ei])|cosa|wat|welke?)\b.*[?？]"
     r"|什么|哪|^\W*(?:q?\d+\W+)?(?:please )?(?:list|describe|name|tell us (?:what|about any)|what)\b"
-    r"|^(?:\w+ ){0,2}(?:benefit|(?:dis)?advantage|drawback|concern|problem|barrier|risk|(?:dis)?like"
-    r"|improvement)s?\W*$",
+    r"|\b(?:benefit|(?:dis)?advantage|drawback|concern|problem|barrier|risk|(?:dis)?like"
+    r"|improvement)s?\b",
     re.IGNORECASE,
 )
 _PAPER = (
@@ -94,7 +95,9 @@ _ATTACHMENT = re.compile(
     rf"|(?:attached|enclosed|uploaded)(?:$| (?:\w+ ){{0,4}}{_PAPER}\b"
     r"| (?:for|from|regarding|re|on|below|thanks?)\b))"
     rf"|\b{_PAPER} (?:(?:\w+ ){{0,8}}(?:is|are|been) )?(?:attached|enclosed)\b"
-    rf"|^(?:please )?see (?:the |my |our )?{_PAPER}(?: s)?$"
+    r"|^(?:please )?(?:see|refer to|as per|as in|as set out in) (?:the |my |our )?"
+    r"(?:(?:full|written|separate|covering|main|earlier|previous|formal|original|detailed|emailed) )*"
+    rf"(?:{_PAPER}|appendix|annex)(?: \w)?(?: (?:of|dated|sent) \w+(?: \w+){{0,2}})?$"
     r"|^(?:siehe (?:anhang|anlage)|ver (?:archivo |documento )?(?:adjunto|anexo)|voir (?:la )?pièce jointe"
     r"|vedi allegato|zie bijlage|(?:[请請详詳] )?[见見] 附 件)$"
     r"|^(?:attached|attachments?|enclosed)"
@@ -150,7 +153,8 @@ def says_none(text: str) -> bool:
 def takes_none(question: str) -> bool:
     """Whether "None" answers it, as it does "What is the biggest benefit?" but not "Any other comments?"."""
     asked = re.sub(r"(?<=[?？]).*", "", " ".join(question[:1000].split()))
-    return _ASKS_FOR_THINGS.search(asked) is not None and _ASKS_FOR_WORDS.search(asked) is None
+    is_closed = re.match(r"(?i)(?:should|(?:do|would) you (?:agree|support|think))\b", asked)
+    return bool(_ASKS_FOR_THINGS.search(asked) and not _ASKS_FOR_WORDS.search(asked) and not is_closed)
 
 
 def _is_formality(line: str) -> bool:

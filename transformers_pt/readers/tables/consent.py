@@ -7,7 +7,7 @@ speak for themselves. Where an answer is unclear, the response is not published.
 import re
 from collections.abc import Iterable
 
-from transformers_pt.readers.tables import contents
+from transformers_pt.readers.tables import contents, questions
 from transformers_pt.text.non_opinions import non_answer
 
 _PUBLISH = (
@@ -40,16 +40,20 @@ _NAME = (
 _CONSENT = r"consent\w*|permission|einwilligung|zustimmung|einverständnis|autori[sz]a\w+|toestemming|^public$"
 _HANDLING = r"status|privacy|visibility|handling|sharing|preferences?|notes?"
 _PADDING = (
-    r"ok|okay|happy|agreed?|allow(?:ed)?|can|may|we|i|to|for|be|is|as|in|keep|treat|do|please|request(?:ed)?"
-    r"|marked|flag|y|n|yes|or|it|me|you|q|given|online|public|share|options?|choice|level|zur|der|de|alla"
-    r"|[同意是否]|\d+"
+    r"ok|okay|happy|content|willing|agreed?|allow(?:ed)?|can|may|we|us|i|am|are|to|for|be|being|is|as|in|with"
+    r"|keep|kept|treat(?:ed)?|do|would|like|want|wish|give|please|request(?:ed)?|marked|flag|y|n|yes|or|it|me"
+    r"|you|q|given|online|public|share|only|options?|choice|level|zur|der|de|ne|alla|[同意是否]|\d+"
+)
+_OF_RESPONSE = (
+    r"consultation|survey|written|full|own|individual|anonymi[sz]ed|free|text|open|name|and|or|details"
 )
 _YES = (
     r"yes|y|true|1|x|ok|checked|ticked|selected|(?:i )?(?:agreed?|consent|accept|am happy)|granted|given"
-    r"|ja|wahr|oui|vrai|s[iíì]|sim|是|同意"
+    r"|full|ja|wahr|oui|vrai|s[iíì]|sim|是|同意"
 )
 _NO = rf"{_NOT}|n|false|0|2|unchecked|(?:i )?(?:disagree|do not|don t)|declined?|falsch|faux|否"
 _MOST_OPTIONS = 12
+_CLAUSE = re.compile(r"^(?:no|non|nein)(?:[,.:;]| [-–(]) ?", re.IGNORECASE)
 
 
 def _whole(pattern: str) -> re.Pattern[str]:
@@ -60,17 +64,17 @@ def _whole(pattern: str) -> re.Pattern[str]:
 _TOPIC = _whole(f"(?P<secret>{_SECRET})|{_PUBLISH}")
 _LABEL_WORD = _whole("|".join([_PUBLISH, _SECRET, _NOT, _RESPONSE, _OWN, _CONSENT, _HANDLING, _PADDING]))
 _NO_LABEL = re.compile(r"(?:is )?quote[ds]?(?: status)?|confidence(?: level)?")  # a tweet's, a model's
+_YOURS = rf"(?:{_OWN}) ?(?:(?:{_OF_RESPONSE}) )*(?:{_RESPONSE})"
 _ABOUT_RESPONSE = _whole(
-    rf"(?:{_OWN}) ?(?:\w+ ){{0,3}}(?:{_RESPONSE})|quote (?:you|me)|be(?:ing)? quoted"
-    r"|what you (?:\w+ )?(?:wr|sa)\w+"
+    rf"{_YOURS}|quote (?:you|me)|be(?:ing)? quoted|what you (?:\w+ )?(?:wr|sa)\w+|publishing preference"
     r"|(?:consent|permission|happy|content|willing) (?:\w+ ){0,3}(?:publication|be published)$"
-    r"|publishing preference"
+)
+_MAY_USE = re.compile(
+    rf"(?:(?:may|can) we|(?:consent|permission|happy) (?:\w+ ){{0,3}})\s?(?:share|use|include) {_YOURS}"
+    rf"|(?:may|can|consent to|happy for) {_YOURS} (?:to )?be(?:ing)? (?:shared|used|included)"
 )
 _ASKS_OPINION = _whole(
     r"in your view|your (?:views|comments|feedback) (?:on|about)|(?:explain|reasons? for) your \w+"
-)
-_ASKS_HOW = _whole(
-    r"(?:treat|handle|use|share) your (?:respon|submiss)\w+|your \w+ (?:to )?be (?:treat|handl)ed"
 )
 _NEGATION = _whole(_NOT)
 # "Publish without my name" and "Do not publish my name" both let the response be published.
@@ -93,21 +97,37 @@ _IN_TEXT = re.compile(
 )
 
 
-def refusing(question: str, answers: Iterable[str]) -> dict[str, bool]:
+def refusing(question: str, cells: Iterable[str]) -> dict[str, bool]:
     """Whether each answer refuses publication. Empty if the question is about something else."""
-    said = _gist(question)
-    is_label = not _LABEL_WORD.sub("", said).strip() and not _NO_LABEL.fullmatch(said)
+    said, answers = _gist(question), set(cells) - {""}
+    is_label = _is_label(said) and not _NO_LABEL.fullmatch(said)
     if _TOPIC.search(said) and (is_label or _ABOUT_RESPONSE.search(said)):
         # The question itself decides, and not what is explained around it.
         sentences = re.split(r"(?<=[.?!])\s", question)
         ordered = [*(each for each in sentences if "?" in each), *reversed(sentences), question]
         topic = next(filter(None, (_TOPIC.search(_gist(each)) for each in ordered)))
-        return _closed(set(answers) - {""}, yes_refuses=_refuses(topic))
-    if is_label and _whole(_CONSENT).search(said):
-        return _closed(set(answers) - {""}, yes_refuses=False)
-    if (is_label and _whole(_HANDLING).search(said)) or _ASKS_HOW.search(said):
-        return {each: True for each in set(answers) if len(each) < 80 and _stated(_said(each))}
-    return {}
+        return _closed(answers, yes_refuses=_refuses(topic))
+    if (is_label and _whole(_CONSENT).search(said)) or _MAY_USE.search(said):
+        return _closed(answers, yes_refuses=False)
+    is_about = bool((is_label and _whole(_HANDLING).search(said)) or _ABOUT_RESPONSE.search(said))
+    if not is_about and len(answers) > _MOST_OPTIONS:
+        return {}
+    found = [
+        each for each in answers if _is_refusal(each, is_about, is_asked=questions.is_question(question))
+    ]
+    is_closed = not any(each[-1] in ".!" and contents.is_wordy(each) for each in answers.difference(found))
+    return dict.fromkeys(found, True) if is_closed or said in ("note", "notes") else {}
+
+
+def _is_refusal(answer: str, is_about: bool, *, is_asked: bool) -> bool:
+    """Under another heading, "Private" may be a sector, and "Do not publish" an opinion on a report."""
+    if len(answer) > 80 or not _stated(answer) or not _is_label(said := _said(re.split(" [-–(]", answer)[0])):
+        return False
+    return is_about or bool(_ABOUT_RESPONSE.search(said) or (_whole(_PUBLISH).search(said) and not is_asked))
+
+
+def _is_label(said: str) -> bool:
+    return not _LABEL_WORD.sub("", said).strip()
 
 
 def _gist(question: str) -> str:
@@ -125,18 +145,21 @@ def _closed(answers: set[str], *, yes_refuses: bool) -> dict[str, bool]:
         _whole(f"{_YES}|{_NO}").match, [*map(_said, answers)]
     ):
         return {}
-    known = {each: found for each in answers if (found := _meaning(_said(each), yes_refuses)) is not None}
-    if not known:
+    known = {each: found for each in answers if (found := _meaning(each, yes_refuses)) is not None}
+    if sum(each[-1] in ".!" and contents.is_wordy(each) for each in answers - known.keys()) >= len(known):
         return {}
     unclear = {each: not (yes_refuses and non_answer(each)) for each in answers}
     return unclear | known | {"": not yes_refuses and not all(known.values())}
 
 
-def _meaning(answer: str, yes_refuses: bool) -> bool | None:
-    if (stated := _stated(answer)) is not None:
+def _meaning(cell: str, yes_refuses: bool) -> bool | None:
+    if (stated := _stated(cell)) is not None:
         return stated
+    answer = _said(cell)
     if re.match(r"\d+ (?!0$)\d", answer):  # a date
         return None
+    if answer in ("public", "named"):
+        return False
     if _whole(_NO).match(answer):
         return not yes_refuses
     if re.search(rf"only (?:\w+ )?(?:{_RESPONSE})|(?:{_RESPONSE}) only", answer):
@@ -148,7 +171,7 @@ def _meaning(answer: str, yes_refuses: bool) -> bool | None:
 
 def _stated(answer: str) -> bool | None:
     """What an option such as "No, keep it private" says by itself."""
-    rest = re.sub(r"^(?:no|non|nein) (?=i |my |please |keep |treat |it |you )", "", answer)
+    rest = re.sub(r"^no (?=i |my |please |keep |treat |it |you )", "", _said(_CLAUSE.sub("", answer)))
     if topics := list(_TOPIC.finditer(_ONLY_THE_NAME.sub("", rest))):
         return any(map(_refuses, topics))
     return False if _ONLY_THE_NAME.search(rest) and _TOPIC.search(rest) else None

@@ -25,7 +25,7 @@ def check_others(table: Table) -> None:
     """Refuse one that decides how comments are read. A comment that is one is reported as dropped."""
     for at, message in _found(table.grid):
         name = table.grid.header[at]
-        decides = consent.refusing(name, ["Do not publish"]) or standing.is_verdict(name)
+        decides = consent.refusing(name, ["Yes"]) or standing.is_verdict(name)
         if decides or at in table.positions.values() or name.startswith(UNCALCULATED):
             raise FramesError(message)
         logger.warning("%s", message)

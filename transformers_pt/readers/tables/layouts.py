@@ -117,6 +117,8 @@ _REGULATIONS: dict[str, Rule] = {
     "withdrawn": _when("Is_Withdrawn|attributes.withdrawn", "withdrawn"),
 }
 
+TRIMMED_QUALTRICS = Layout("Qualtrics", "", {"withdrawn": _qualtrics_status}, survey=True)
+
 KNOWN = (
     Layout(
         "Qualtrics",

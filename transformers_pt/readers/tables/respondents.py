@@ -11,6 +11,7 @@ from transformers_pt.readers.tables import consent, contents
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.roles import key, keys, with_names
 from transformers_pt.readers.tables.table import Table
+from transformers_pt.text.non_opinions import non_answer
 
 _CODES = keys(
     "respondent_id respondent respondent_number respondent_no respondent_ref participant_id participant "
@@ -28,10 +29,10 @@ _ANOTHERS = re.compile(
     r"manager|officer|agent|councillor|staff|teacher|owner|assign|interviewer", re.IGNORECASE
 )
 _EMAIL = re.compile(r"([^\s@]{1,64})@[^\s@]{1,200}\.\w+")
-_CODE = re.compile(r"(?:[^\W\d]+ )?\d+|(?=\S*\d)[^\s@]+")
+_CODE = re.compile(r"(?:[^\W\d]+ )?\d+|(?=\S*\d)[^\s@]+|[A-Z]+(?:-[A-Z]+){2,}")
 _PERSON = re.compile(r"[^\W\d_]+[.,]? \D*[^\W\d_]{2}\d?|[A-Z][a-z]{2,}")
 _NO_NAME = re.compile(
-    r"|na|none|no(?:email|reply|name)|not(?:given|provided)|a?n?(?:local|concerned|private)?(?:resident|citizen"
+    r"|none|no(?:email|reply|name)|a?n?(?:local|concerned|private)?(?:resident|citizen"
     r"|individual|organi[sz]ation|business|visitor|parent|student|(?:memberofthe)?public)"
 )
 
@@ -98,14 +99,15 @@ def is_survey(table: Table) -> bool:
     """Whether its writers answered a form, and did not post under a public name."""
     if table.layout.name:
         return table.layout.survey
-    if any(table.column("parent")) or not table.texts:
-        return False
-    if table.asks_questions:
-        return True
-    if any(table.column("url")) or (any(table.column("votes")) and table.name("votes") != "score"):
-        return False
     names, author = [key(name) for name in table.grid.header], table.name("author")
-    if any(map(_CONTACT.fullmatch, names)):
+    if not table.texts or set(table.column("parent")) & set(table.column("id")) - {""}:
+        return False
+    has_contact = any(map(_CONTACT.fullmatch, names))
+    if table.asks_questions() or any(name.startswith("respondent") for name in names):
+        return True
+    if any(map(any, map(table.column, ("parent", "url", "votes")))) and table.name("votes") != "score":
+        return has_contact and author in _NAMES
+    if has_contact:
         return True
     if author not in ("", *_NAMES):  # Google Forms calls the e-mail address "Username"
         given = filter(_sign, table.column("author"))
@@ -175,4 +177,4 @@ def _unless_kinds(signs: list[str]) -> list[str]:
 def _sign(cell: str) -> str:
     """Empty if anybody might have written it."""
     is_blank = is_anybody(cell) or _NO_NAME.fullmatch(key(cell)) or contents.is_choice(cell)
-    return "" if is_blank else " ".join(cell.casefold().split())
+    return "" if is_blank or (not cell.isdigit() and non_answer(cell)) else " ".join(cell.casefold().split())

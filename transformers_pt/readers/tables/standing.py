@@ -23,15 +23,15 @@ _VERDICT = re.compile(
     rf"|(?:(?:{_STATUS})d[ei])?(?:{_MODERATION})(?:{_STATUS}|decision|outcome|result|action|verdict)?)|审核状态"
 )
 _FLAG = re.compile(
-    r"(?:comment|moderator)?(?:is)?(?:marked(?:as)?)?(rejected|spam|removed|deleted|withdrawn|approved)"
-    r"(?:bymoderator)?"
+    r"(?:comment|moderator)?(?:is)?(?:marked(?:as)?)?"
+    r"(reject(?:ed|ion)|spam|removed|deleted|withdrawn|approved)(?:bymoderator|reason)?"
 )
 _REASONS = {
     "rejected": r"(?:validationstatus|moderator)?(?:reject(?:ed)?|(?:not|un|dis)approved|declined|denied"
     r"|refused|blocked|abgelehnt|re(?:jet|fus)ée?|rechazad[oa]|rejeitad[oa]|rifiutat[oa]|respint[oa]"
     r"|afgewezen|afgekeurd|已?拒绝|未通过)(?:by\w+)?",
-    "removed": r"(?:removed|hidden|trash(?:ed)?|takendown|moderatedout)(?:by\w+)?",
-    "deleted": r"deleted(?:by\w+)?",
+    "removed": r"(?:removed?|hidden|hide|trash(?:ed)?|takendown|moderatedout)(?:by\w+)?",
+    "deleted": r"deleted?(?:by\w+)?",
     "withdrawn": r"withdrawn(?:by\w+)?",
     "spam": r"(?!no)\w*spam",
     "test response": r"(?:offline)?(?:survey)?(?:preview|test)(?:response)?|umfrage(?:vorschau|test)"
@@ -74,9 +74,18 @@ def _reason(name: str, cell: str) -> str | None:
     if flag := _FLAG.fullmatch(name):
         if flag[1] == "approved" and said in ("no", "n", "false", "0"):
             return "rejected"
+        if flag[1].startswith("reject"):  # the cell may give the reason
+            return (
+                None
+                if said in ("", "no", "n", "notrejected", "approved", "accepted", *_UNSET)
+                else "rejected"
+            )
         if flag[1] != "approved" and said in ("yes", "y", "true", "1", "x"):
             return flag[1]
-    if name.startswith("mod") and fields.count(cell) == -1:
+    is_refused = (
+        said in ("failed", "fail", "notpublished", "unpublished", "invalid") or fields.count(cell) == -1
+    )
+    if "mod" in name and is_refused:
         return "rejected"
     return next((reason for reason, words in _REASONS.items() if re.fullmatch(words, said)), None)
 

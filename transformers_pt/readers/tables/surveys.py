@@ -33,6 +33,8 @@ class Survey:
     free: dict[int, bool] = field(default_factory=dict)
     #: A form tool wrote it, so any column of sentences is a question.
     is_form: bool = True
+    #: Its `Status` is Qualtrics's, whichever other columns have been removed.
+    has_response_type: bool = False
 
     def is_question(self, at: int) -> bool:
         """Whether a column's wording can stand as a title."""
@@ -62,7 +64,10 @@ def _qualtrics(grid: Grid) -> Survey | None:
         return None
     asked = grid.rows[0] if labelled else grid.header
     free = {at: True for row in imports for at, each in enumerate(grid.rows[row]) if '_TEXT"' in each}
-    return Survey(_without(grid, grid.rows[: labelled + len(imports)]), asked, free)
+    typed = ("status", "responsetype") in pairs or any(
+        '{"ImportId":"status"}' in grid.rows[r] for r in imports
+    )
+    return Survey(_without(grid, grid.rows[: labelled + len(imports)]), asked, free, has_response_type=typed)
 
 
 def _opens_with_questions(grid: Grid) -> bool:

@@ -53,6 +53,8 @@ class Table:
         self.grid, self.choices = self._survey.grid, choices
         self._columns = Columns(self.grid)
         self.layout = self._columns.layout(layouts.KNOWN)
+        if self._survey.has_response_type and not self.layout.name:
+            self.layout = layouts.TRIMMED_QUALTRICS
         self.cells: dict[str, list[str]] = {}
         #: The column that plays each role, where one column does.
         self.positions: dict[str, int] = {}
@@ -74,10 +76,16 @@ class Table:
         #: Empty if the table lists posts.
         self.texts = self._answers(texts) if texts else self._find_texts()
         self.is_form = self._survey.is_form
-        self.asks_questions = any(
-            each.position is not None
-            and (self._survey.is_question(each.position) or questions.is_code(each.question))
+
+    def asks_questions(self) -> bool:
+        """Whether a column of comments is headed by what its writers were asked."""
+        return any(
+            questions.is_question(each.question)
+            or questions.is_code(name := self._survey.questions[each.position])
+            or self._survey.is_question(each.position)
+            or name.lower().startswith("your ")
             for each in self.texts
+            if each.position is not None
         )
 
     def column(self, role: str) -> list[str]:
@@ -221,14 +229,10 @@ class Table:
             )
 
     def _answers(self, texts: list[int]) -> list[Answers]:
-        asked = self._survey.questions
-        leading = {at: follow_ups.leading_question(asked, at) for at in texts}
-        answers = []
-        for at, lead in leading.items():
-            question, part = asked[at] if len(texts) > 1 or self._survey.is_question(at) else "", ""
-            if lead is not None:
-                is_shared = lead in texts or [*leading.values()].count(lead) > 1
-                question = follow_ups.wording(asked, lead)
-                part = asked[at] if is_shared or follow_ups.is_conditional(asked[at]) else ""
+        survey, answers = self._survey, []
+        following = follow_ups.titles(survey.questions, texts)
+        for at in texts:
+            own = survey.questions[at] if len(texts) > 1 or survey.is_question(at) else ""
+            question, part = following.get(at, (own, ""))
             answers.append(Answers(self.grid.column(at), question, spelled(self.grid.header, at), at, part))
         return answers

@@ -14,8 +14,8 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 
 # A formula whose result is an empty text has the type "str" and an empty value.
 _NO_VALUE = re.compile(
-    rb'<c (?=[^>]*?\br="([A-Z]++\d++)")([^>]*?\bt="str")?[^>]*+>\s*+<f\b(?:[^>]*?/>|[^>]*+>[^<]*+</f>)\s*+'
-    rb"(?(2)|(?:<v\s*+/>|<v></v>)?)\s*+</c>"
+    rb'<(x:|)c (?=[^>]*?\br="([A-Z]++\d++)")([^>]*?\bt="str")?+[^>]*+>\s*+'
+    rb"<\1f\b(?:[^>]*?/>|[^>]*+>[^<]*+</\1f>)\s*+(?(3)|(?:<\1v\s*+/>|<\1v></\1v>)?)\s*+</\1c>"
 )
 _COLUMN = re.compile(rb'(?:(?<= r=")|(?<=Cell ref=")|(?<=\d:))[A-Z]{1,3}(?=\d++(?::[A-Z]++\d++)?"[ />])')
 _FAR = re.compile(rb' r="[A-Z]{3}\d')
@@ -42,8 +42,8 @@ def prepared(content: bytes, name: str) -> tuple[bytes, dict[str, list[Merge]]]:
 
 def _marked(xml: bytes) -> bytes:
     """A program that writes a formula leaves it to Excel to work out. calamine would read it as empty."""
-    marker = rb'<c r="\1" t="str"><v>%b\1</v></c>' % UNCALCULATED.encode()
-    return _NO_VALUE.sub(marker, xml) if b"<f" in xml else xml
+    marker = rb'<\1c r="\2" t="str"><\1v>%b\2</\1v></\1c>' % UNCALCULATED.encode()
+    return _NO_VALUE.sub(marker, xml) if b"<f" in xml or b"<x:f" in xml else xml
 
 
 def _packed(xml: bytes) -> bytes:
