@@ -203,7 +203,7 @@ def test_an_open_question_about_privacy_is_read(read_as):
 
 def test_qualtrics_statuses_in_a_trimmed_export(read_as):
     rows = [["Status", "Q1"], ["Response Type", WORRY], ["0", AIR], ["17", SHOPS]]
-    assert Intake.of(read_as(written(rows))[0]).dropped == {"test response": 1}
+    assert Cleaned.of(read_as(written(rows))[0]).dropped == {"test response": 1}
 
 
 def test_a_request_in_the_response_itself(read_as):
