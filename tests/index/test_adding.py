@@ -91,6 +91,12 @@ def test_the_refusal_comes_before_any_work(index, tmp_path, monkeypatch):
         index.index([*both(), table(tmp_path / "survey.csv", SURVEY[:3])])
 
 
+def test_names_go_when_the_same_answers_come_again_without_them(index):
+    for author in ("Firstname Surname", "respondent 1"):
+        index.index(tp.Discussion("d", comments=(tp.Comment("1", TEXTS[0], author=author),)))
+    assert (list(everything(index)["author"]), b"surname" in held(index.path)) == (["respondent 1"], False)
+
+
 def test_a_grown_table_keeps_its_title(index, tmp_path):
     index.index(table(tmp_path / "survey.csv", TEXTS), title="Free buses")
     index.index(table(tmp_path / "survey.csv", ["A new one.", *TEXTS[::-1]]))

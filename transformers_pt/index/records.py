@@ -23,8 +23,10 @@ def discussion_of(record: Record) -> Discussion:
 
 
 def fingerprint(discussion: Discussion) -> str:
-    """Of what it holds: a table's id is only its file's name."""
-    record = record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
+    """Of what a copy shares. A table's id is only its file's name, and its authors depend on the reading."""
+    record: Record = record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
+    for comment in record["comments"]:
+        comment["author"] = None
     return hashlib.sha256(json.dumps(record).encode()).hexdigest()[:32]
 
 

@@ -73,7 +73,8 @@ class Build:
         select = "SELECT fingerprint, weights FROM discussions WHERE id = ?"
         if (held := self.index.execute(select, [discussion.id]).fetchone()) is None:
             return "added"
-        return "unchanged" if held == (records.fingerprint(discussion), self.weights) else "updated"
+        is_copy = held == (records.fingerprint(discussion), self.weights)
+        return "unchanged" if is_copy and records.load(self.index, discussion.id) == discussion else "updated"
 
     def _store(self, discussions: list[Discussion]) -> None:
         for each in scoring.scored(discussions, self.frames, self.models):

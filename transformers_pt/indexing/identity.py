@@ -32,6 +32,7 @@ def placed(index: sqlite3.Connection, new: Discussion, *, join: bool, replace: b
     if twin := _twin(index, new):
         if twin not in namesakes:
             logger.warning("%s is a copy of the discussion %s, so it is not added again.", new.id, twin)
+            return records.load(index, twin)
         return dataclasses.replace(new, id=twin)
     if successor := _successor(index, new, replace=replace):
         return successor
