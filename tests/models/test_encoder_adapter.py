@@ -26,9 +26,9 @@ def test_a_merged_adapter_gives_the_vectors_that_training_saw(tmp_path, monkeypa
     monkeypatch.setenv("PT_FRAMES_PRECISION", "full")
     plain = QuickMiniLM(MINILM)
     torch.manual_seed(0)
-    network = AdaptedNetwork(plain.weights(), "cpu")
+    network = AdaptedNetwork(plain, "cpu")
     with torch.no_grad():
-        for factor in network.factors.values():
+        for factor in (each for each in network.model.parameters() if each.requires_grad):
             factor.normal_(0, 0.03)
         expected = network.vectors([each.ids for each in plain.tokenizer.encode_batch(TEXTS)]).numpy()
     weights.save(tmp_path / "adapter", ADAPTER, network.trained(), {})

@@ -14,6 +14,7 @@ from transformers_pt.datasets.subjects import TRAIN, is_reported
 from transformers_pt.evaluation.points import f1, precision_and_reach
 from transformers_pt.models.encoders.deberta import Deberta
 from transformers_pt.models.points_model import BASE, OUTPUTS, points_model, tokenize, tokenizer_of
+from transformers_pt.models.points_network import PointsNetwork
 from transformers_pt.models.runtime import eight_bits
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.points import fitting, stances
@@ -35,7 +36,6 @@ def test_our_forward_pass_gives_the_logits_of_transformers(tmp_path):
         torch.testing.assert_close(ours.classifier(ours(ids, mask)), expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.skipif(not eight_bits.are_fast(), reason="needs AVX-512 VNNI")
 def test_eight_bits_are_near_the_floats_and_do_not_depend_on_the_batch():
     torch.manual_seed(0)
     layer, inputs = torch.nn.Linear(64, 32), torch.randn(2, 5, 64) * torch.tensor([[[1.0]], [[500.0]]])
@@ -45,7 +45,6 @@ def test_eight_bits_are_near_the_floats_and_do_not_depend_on_the_batch():
         assert torch.equal(ours(inputs)[0], ours(inputs[0]))
 
 
-@pytest.mark.skipif(not eight_bits.are_fast(), reason="needs AVX-512 VNNI")
 def test_eight_bits_keep_small_inputs_beside_a_large_one():
     layer, inputs = torch.nn.Linear(128, 8), torch.full((1, 128), 0.3)
     with torch.inference_mode():
@@ -53,15 +52,17 @@ def test_eight_bits_keep_small_inputs_beside_a_large_one():
         assert eight_bits.Linear(layer)(inputs)[0].tolist() == pytest.approx([100 + 127 * 0.3] * 8, rel=0.05)
 
 
-@pytest.mark.skipif(not eight_bits.are_fast(), reason="needs AVX-512 VNNI")
-def test_a_small_gradient_passes_through_eight_bits():
-    torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(128, 64), torch.randn(3, 5, 128, requires_grad=True)
-    above = 1e-9 * torch.randn(3, 5, 64)
-    exact, ours = (
-        torch.autograd.grad(f(inputs), inputs, above)[0] for f in (layer, eight_bits.Linear(layer))
-    )
-    assert (ours - exact).norm() < 0.02 * exact.norm()
+@pytest.mark.real_models
+def test_the_points_model_in_eight_bits_is_near_float32():
+    model = points_model()
+    pairs = [("Buses cost too much.", "It is expensive."), ("My cat sleeps.", "It is expensive.")]
+    tokens = tokenize(tokenizer_of(model.checkpoint), pairs)
+    with torch.inference_mode():
+        exact, rounded = (
+            PointsNetwork(model.checkpoint, len(OUTPUTS), model.weights.arrays, in_eight_bits=each)(tokens)
+            for each in (False, True)
+        )
+    assert 0 < (exact - rounded).abs().max() < 0.3
 
 
 def test_a_long_text_keeps_its_start_and_its_end():

@@ -65,7 +65,9 @@ def test_full_precision_is_the_export(monkeypatch):
 def test_the_network_for_a_gpu_is_the_export(monkeypatch):
     network, devices = on_torch.TorchNetwork, []
     monkeypatch.setattr(sentence, "has_cuda", lambda: True)
-    monkeypatch.setattr(on_torch, "TorchNetwork", lambda bert, to: devices.append(to) or network(bert, "cpu"))
+    monkeypatch.setattr(
+        on_torch, "TorchNetwork", lambda *of: devices.append(of[2]) or network(*of[:2], "cpu")
+    )
     np.testing.assert_allclose(computed(TEXTS), encoder(MINILM).encode(TEXTS), rtol=0, atol=1e-5)
     assert devices == ["cuda"]
 

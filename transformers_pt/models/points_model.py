@@ -4,8 +4,6 @@ It is a public entailment model with a low-rank adapter from `pt-frames train po
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,13 +12,12 @@ import numpy as np
 
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.encoders.pair_classifier import Pair
-from transformers_pt.models.runtime.acceleration import has_bfloat16, precision
+from transformers_pt.models.runtime.acceleration import has_bfloat16, precision, side_by_side
 from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.cache import cached
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.weights import Weights, load
 from transformers_pt.models.vectors import sigmoid, softmax
-from transformers_pt.system.cores import cores
 from transformers_pt.text.words import opening
 
 KIND = "points"
@@ -102,7 +99,7 @@ class PointsModel:
         from transformers_pt.models.points_network import PointsNetwork
 
         arrays = self.weights.arrays
-        return placed(PointsNetwork(self.checkpoint, len(OUTPUTS), arrays, in_eight_bits=in_eight_bits()))
+        return placed(PointsNetwork(self.checkpoint, len(OUTPUTS), arrays, in_eight_bits=_in_eight_bits()))
 
 
 def points_model(models: Models = None) -> PointsModel:
@@ -137,7 +134,7 @@ def tokenize(tokenizer: Any, pairs: Sequence[Pair]) -> list[list[int]]:
     ]
 
 
-def in_eight_bits() -> bool:
+def _in_eight_bits() -> bool:
     from transformers_pt.models.runtime import eight_bits
 
     return best_device() == "cpu" and precision() == "fast" and eight_bits.are_fast()
@@ -148,18 +145,3 @@ def placed(network: Any) -> Any:
     if best_device() == "cpu" and precision() == "fast" and has_bfloat16():
         network.encoder.bfloat16()
     return network.to(best_device())
-
-
-@contextmanager
-def side_by_side() -> Iterator[ThreadPoolExecutor]:
-    """A thread a core, each with a batch of its own. That beats sharing one batch, on a busy machine most."""
-    import torch
-
-    usual = torch.get_num_threads()
-    torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(cores() if best_device() == "cpu" else 1)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(usual)

@@ -70,13 +70,9 @@ def _fit(
     base: Checkpoint, training: pd.DataFrame, validation: pd.DataFrame, epochs: int, seed: int
 ) -> tuple[Any, Any, int]:
     import torch
-    from transformers import (
-        AutoModelForSequenceClassification,
-        AutoTokenizer,
-        get_linear_schedule_with_warmup,
-    )
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from transformers_pt.training.loop import fit
+    from transformers_pt.training.loop import Descent, best_epoch, shuffled
 
     torch.manual_seed(seed)
     with base.loading(), quiet_transformers():
@@ -99,15 +95,12 @@ def _fit(
 
     optimizer = torch.optim.AdamW(model.parameters(), lr=LEARNING_RATE, weight_decay=0)
     steps = epochs * math.ceil(len(training) / BATCH_SIZE)
-    epoch, _ = fit(
+    descent: Descent[list[int]] = Descent(optimizer, lambda rows: loss(training, rows), steps, WARM_UP)
+    epoch, _ = best_epoch(
         model,
-        lambda rows: loss(training, rows),
-        range(len(training)),
+        lambda label: descent.run(shuffled(range(len(training)), BATCH_SIZE), label),
         log_likelihood,
-        optimizer=optimizer,
-        scheduler=get_linear_schedule_with_warmup(optimizer, int(WARM_UP * steps), steps),
         epochs=epochs,
-        batch_size=BATCH_SIZE,
         patience=1,
     )
     return tokenizer, model, epoch

@@ -1,6 +1,5 @@
 """Fine-tuning an encoder on pairs of the same and of different frames (Dumani et al. 2021, section 5.3.1)."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from transformers_pt.models.encoders.sentence import MINILM, TRAINABLE
 from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.hub import Checkpoint, quiet_transformers
 from transformers_pt.system import files
-from transformers_pt.training.loop import fit
+from transformers_pt.training.loop import Descent, shuffled
 
 BATCH_SIZE = 64  # the paper's, for one epoch
 LEARNING_RATE, WARM_UP = 2e-5, 0.1  # it is silent on these; they are sentence-transformers' usual ones
@@ -65,7 +64,6 @@ def fine_tune(
 def _tuned(examples: list[tuple[str, str, float]], base: str, seed: int) -> Any:
     """Bring the cosine of each pair near its label."""
     from sentence_transformers import SentenceTransformer
-    from transformers import get_linear_schedule_with_warmup
 
     torch.manual_seed(seed)
     checkpoint = Checkpoint(TRAINABLE.get(base.partition("@")[0], base))
@@ -78,20 +76,10 @@ def _tuned(examples: list[tuple[str, str, float]], base: str, seed: int) -> Any:
         cosines = torch.cosine_similarity(left, right)
         return torch.nn.functional.mse_loss(cosines, torch.tensor(labels, device=cosines.device))
 
-    optimizer = torch.optim.AdamW(model.parameters(), lr=LEARNING_RATE)
-    steps = math.ceil(len(examples) / BATCH_SIZE)
-    fit(
-        model,
-        loss,
-        range(len(examples)),
-        lambda: -float(loss(range(min(BATCH_SIZE, len(examples))))),  # only logged: there is one epoch
-        optimizer=optimizer,
-        scheduler=get_linear_schedule_with_warmup(optimizer, int(WARM_UP * steps), steps),
-        epochs=1,
-        batch_size=BATCH_SIZE,
-        patience=1,
-    )
-    return model
+    optimizer = torch.optim.AdamW(model.train().parameters(), lr=LEARNING_RATE)
+    steps = shuffled(range(len(examples)), BATCH_SIZE)
+    Descent(optimizer, loss, len(steps), WARM_UP).run(steps)
+    return model.eval()
 
 
 def _embedded(model: Any, texts: list[str]) -> torch.Tensor:

@@ -15,7 +15,7 @@ from transformers_pt.models.bilstm import BiLSTM
 from transformers_pt.models.encoders import spacy_model, word_vectors
 from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.batching import batches, best_device
-from transformers_pt.training.loop import fit
+from transformers_pt.training.loop import Descent, best_epoch, shuffled
 from transformers_pt.training.splits import hold_out
 
 MAX_WORDS, BATCH_SIZE, EPOCHS = 75, 64, 12  # the paper's
@@ -43,14 +43,12 @@ def train(
     vectors = spacy_model.NAME if vectors in (None, spacy_model.NAME) else str(Path(str(vectors)).resolve())
     network = _Learner(tasks, vectors, seed).to(best_device())
     second_rows = range(len(examples), len(network.texts))
-    epoch, score = fit(
+    descent = Descent(torch.optim.Adam(network.parameters(), lr=2e-3), network.loss)
+    epoch, score = best_epoch(
         network,
-        network.loss,
-        [*training.index, *second_rows],
+        lambda label: descent.run(shuffled([*training.index, *second_rows], BATCH_SIZE), label),
         lambda: network.accuracy(validation.index.tolist()),
-        optimizer=torch.optim.Adam(network.parameters(), lr=2e-3),
         epochs=epochs,
-        batch_size=BATCH_SIZE,
         patience=PATIENCE,
     )
     card: dict[str, Any] = {"data": Path(data).name, "texts": len(training)}

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from transformers_pt.models.encoders.bert.parameters import WORDS, transposed
 from transformers_pt.models.encoders.kinds import settings
 from transformers_pt.models.encoders.sentence import Encoder, OnnxEncoder, encoder
 from transformers_pt.models.runtime.acceleration import precision
@@ -17,7 +18,6 @@ from transformers_pt.models.runtime.batching import has_cuda
 from transformers_pt.models.runtime.onnx_sessions import OnnxNetwork, signed_products_overflow
 from transformers_pt.models.runtime.prepared import prepared
 
-_WORDS = "embeddings.word_embeddings.weight"
 #: Model-written. They show the quantizer other scripts, and texts of a word or two.
 _SAMPLE = """
     Die Stadt sollte die Hauptstraße sperren, weil die Luft dort schlecht ist und Kinder krank werden. | Lärm
@@ -46,17 +46,14 @@ class QuickMultilingual(OnnxEncoder):
     @cached_property
     def _model(self) -> Any:
         model = prepared(f"{self.checkpoint.revision}-{self._FORM}", self._quantized)
-        return OnnxNetwork(model, self._arrays[_WORDS], unsigned=signed_products_overflow())
+        return OnnxNetwork(model, self._arrays[WORDS], unsigned=signed_products_overflow())
 
     def _quantized(self) -> bytes:
-        from transformers_pt.models.encoders.bert import layers
         from transformers_pt.models.encoders.bert.quantizing import quantized, sample_texts
 
         others = [text.strip() for line in _SAMPLE.strip().splitlines() for text in line.split("|")]
-        # torch keeps a dense layer's weight with a row an output.
-        arrays = {name: a.T.copy() if name.startswith("encoder.") else a for name, a in self._arrays.items()}
-        bert = layers.assembled(arrays, settings(self.checkpoint))
-        return quantized(bert, (ids for _, ids in self._batches([*sample_texts(), *others])))
+        sample = (ids for _, ids in self._batches([*sample_texts(), *others]))
+        return quantized(transposed(self._arrays), settings(self.checkpoint), sample)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.encoders.bert.parameters import WORDS, Parameters, read
 from transformers_pt.models.encoders.kinds import check_kind, settings
 from transformers_pt.models.runtime.acceleration import accelerated, precision
 from transformers_pt.models.runtime.batching import batches, has_cuda
@@ -152,7 +153,7 @@ class QuickMiniLM(OnnxEncoder):
         if is_bert and has_cuda():
             from transformers_pt.models.encoders.bert.on_torch import TorchNetwork
 
-            return TorchNetwork(self.weights(), "cuda")
+            return TorchNetwork(self.parameters(), settings(self.checkpoint), "cuda")
         if not is_bert or not self._settings():
             return super()._model
         make = self._quantized if self.precision == "fast" else self._exact
@@ -160,25 +161,24 @@ class QuickMiniLM(OnnxEncoder):
         return OnnxNetwork(model, self._word_table(), unsigned=signed_products_overflow())
 
     def _word_table(self) -> np.ndarray:
-        words = prepared(f"{self.checkpoint.fingerprint}-words", lambda: self.weights().words.tobytes())
+        words = prepared(f"{self.checkpoint.fingerprint}-words", lambda: self.parameters()[WORDS].tobytes())
         return np.frombuffer(words, np.float32).reshape(-1, settings(self.checkpoint)["hidden_size"])
 
-    def weights(self) -> Any:
-        from transformers_pt.models.encoders.bert import layers
-
-        bert = layers.read(self.checkpoint.file(_ONNX), settings(self.checkpoint))
-        return layers.adapted(bert, self.adapter.arrays) if self.adapter else bert
+    def parameters(self) -> Parameters:
+        layers = settings(self.checkpoint)["num_hidden_layers"]
+        return read(self.checkpoint.file(_ONNX), layers, self.adapter.arrays if self.adapter else None)
 
     def _exact(self) -> bytes:
         from transformers_pt.models.encoders.bert.graph import Graph
 
-        graph = Graph(self.weights())
+        graph = Graph(self.parameters(), settings(self.checkpoint))
         return graph.serialized([graph.states])
 
     def _quantized(self) -> bytes:
         from transformers_pt.models.encoders.bert.quantizing import quantized, sample_texts
 
-        return quantized(self.weights(), (ids for _, ids in self._batches(sample_texts())))
+        sample = (ids for _, ids in self._batches(sample_texts()))
+        return quantized(self.parameters(), settings(self.checkpoint), sample)
 
 
 @cache

@@ -1,16 +1,14 @@
 """Making a loaded torch model fast at inference."""
 
-import logging
 import os
-import platform
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.runtime.batching import best_device
 from transformers_pt.system.cores import cores
-
-logger = logging.getLogger(__name__)
 
 
 def precision() -> str:
@@ -22,24 +20,17 @@ def precision() -> str:
 
 
 def accelerated(model: Any, *, halved: bool) -> Any:
-    """The model, which can no longer be trained, with its weights laid out for oneDNN on an x86 CPU.
-
-    `halved` means float16 on a CUDA GPU, and bfloat16 in the dense layers alone on a CPU that has it.
-    Where torch's private oneDNN operators are missing or do not work, the model stays as it is.
-    """
+    """`halved` means float16 on a CUDA GPU, and bfloat16 in the dense layers alone on a CPU that has it."""
     import torch
 
     torch.set_num_threads(min(torch.get_num_threads(), cores()))  # torch does not see a container's quota
     if model.device.type == "cuda":
         return model.half() if halved else model
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    if model.device.type != "cpu" or not is_x86:
-        return model
-    kinds = [torch.bfloat16, torch.float32] if halved and has_bfloat16() else [torch.float32]
-    if kind := next(filter(_operators_work, kinds), None):
+    if halved and model.device.type == "cpu" and has_bfloat16():
         for layer in model.modules():
             if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
-                layer.forward = _packed(layer.weight, layer.bias, kind)  # type: ignore[method-assign, assignment]
+                layer.bfloat16().register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
+                layer.register_forward_hook(lambda _, inputs, output: output.float())
     return model
 
 
@@ -54,34 +45,16 @@ def has_bfloat16() -> bool:
         return False
 
 
-@cache
-def _operators_work(kind: Any) -> bool:
-    """Whether a packed layer gives plain torch's result, on small integers that are exact in any type."""
+@contextmanager
+def side_by_side() -> Iterator[ThreadPoolExecutor]:
+    """A thread a core, each with a batch of its own. That beats sharing one batch, on a busy machine most."""
     import torch
 
-    weight = torch.arange(128, dtype=torch.float32).reshape(8, 16) % 5 - 2
-    inputs = torch.arange(96, dtype=torch.float32).reshape(2, 3, 16) % 7 - 3
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    pool = ThreadPoolExecutor(cores() if best_device() == "cpu" else 1)
     try:
-        with torch.inference_mode():
-            return all(
-                torch.equal(
-                    _packed(weight, bias, kind)(inputs), torch.nn.functional.linear(inputs, weight, bias)
-                )
-                for bias in (torch.arange(8, dtype=torch.float32), None)
-            )
-    except Exception as error:  # private, so any release may drop or change them
-        logger.debug("oneDNN's operators fail on %s: %s", kind, error)
-        return False
-
-
-def _packed(weight: Any, bias: Any, kind: Any) -> Callable[[Any], Any]:
-    import torch
-
-    return partial(_linear, torch.ops.mkldnn._reorder_linear_weight(weight.detach().to(kind), 256), bias)
-
-
-def _linear(packed: Any, bias: Any, inputs: Any) -> Any:
-    """What `torch.compile` would emit, without needing a compiler. Plain `linear` repacks on every call."""
-    import torch
-
-    return torch.ops.mkldnn._linear_pointwise(inputs.to(packed.dtype), packed, bias, "none", [], "").float()
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(usual)

@@ -1,5 +1,6 @@
 """Running ONNX models, each run on one core."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,20 +20,24 @@ def session(model: Path | bytes, *, unsigned: bool = False) -> Any:
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
+@cache
 def signed_products_overflow() -> bool:
     """They do on x86 processors without VNNI, which add each pair of products in 16 bits."""
-    probe = session(prepared("overflow-probe-v1", _probe))
+    weights = np.full((64, 64), 127, np.int8)
+    probe = session(prepared("overflow-probe-v1", lambda: integer_product(weights)))  # importing onnx is slow
     return bool((probe.run(None, {"x": np.full((8, 64), 255, np.uint8)})[0] != 64 * 255 * 127).any())
 
 
-def _probe() -> bytes:
+def integer_product(weights: np.ndarray, zero: int = 0) -> bytes:
+    """A model that gives `(x - zero) @ weights` in 32 bits, for unsigned bytes `x` and signed `weights`."""
     from onnx import numpy_helper, parser
 
     model = parser.parse_model(
         '<ir_version: 8, opset_import: ["": 17]> '
-        "probe (uint8[8, 64] x) => (int32[8, 64] y) { y = MatMulInteger(x, weights) }"
+        "product (uint8[n, k] x) => (int32[n, m] y) { y = MatMulInteger(x, weights, zero) }"
     )
-    model.graph.initializer.append(numpy_helper.from_array(np.full((64, 64), 127, np.int8), "weights"))
+    constants = {"weights": weights, "zero": np.array(zero, np.uint8)}
+    model.graph.initializer.extend(numpy_helper.from_array(each, name) for name, each in constants.items())
     return model.SerializeToString()
 
 
@@ -50,10 +55,7 @@ class OnnxNetwork:
 
     def sums(self, ids: np.ndarray) -> np.ndarray:
         """The sum of the states of each row of token ids, none of which is padding."""
-        # ONNX Runtime's own sum would round a row differently by the size of its batch.
-        return self.last_states(ids).sum(axis=1)
-
-    def last_states(self, ids: np.ndarray) -> np.ndarray:
         masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         feed = {"input_ids": ids, "words": self._words, **masks}
-        return self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        # ONNX Runtime's own sum would round a row differently by the size of its batch.
+        return self._session.run(None, {name: feed[name] for name in self._inputs})[0].sum(axis=1)

@@ -17,7 +17,7 @@ from transformers_pt.models.frame_head import Bags
 from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.batching import best_device
 from transformers_pt.stages.default.frame_model import FrameModel
-from transformers_pt.training.descent import descend
+from transformers_pt.training.adapter import descend
 from transformers_pt.training.encoder import batches
 from transformers_pt.training.encoder.batches import Debate, Graded
 from transformers_pt.training.encoder.network import AdaptedNetwork
@@ -52,16 +52,19 @@ def fit(
     """The adapter's arrays. `head` is where the frames' regressions start, as `frame_head` has them."""
     loss = _Loss(plain, head, [batch for step in steps for batch in step])
     groups: list[dict[str, Any]] = [
-        {"params": list(loss.network.factors.values()), "lr": _ADAPTER_RATE},
+        {
+            "params": [each for each in loss.network.model.parameters() if each.requires_grad],
+            "lr": _ADAPTER_RATE,
+        },
         {"params": [loss.coefficients, loss.intercepts], "lr": _HEAD_RATE, "weight_decay": 0},
     ]
-    descend(torch.optim.AdamW(groups, fused=True), steps, loss)
+    descend(groups, steps, loss)
     return loss.network.trained()
 
 
 class _Loss:
     def __init__(self, plain: QuickMiniLM, head: np.ndarray, read: Sequence[Debate | Graded]) -> None:
-        self.network = AdaptedNetwork(plain.weights(), best_device())
+        self.network = AdaptedNetwork(plain, best_device())
         self.coefficients = nn.Parameter(self._tensor(head[:-1]))
         #: For sentences and for comments, which have a frame more often.
         self.intercepts = nn.Parameter(self._tensor(head[[-1, -1]]))

@@ -1,53 +1,41 @@
-"""MiniLM with a trainable low-rank adapter (Hu et al. 2021) on every dense layer."""
+"""MiniLM with a trainable adapter on every dense layer."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from transformers_pt.models.encoders.bert.layers import DENSE, Bert
 from transformers_pt.models.encoders.bert.on_torch import TorchNetwork
-
-_RANK, _SCALE = 16, 2.0
+from transformers_pt.models.encoders.bert.parameters import dense_layers
+from transformers_pt.models.encoders.kinds import settings
+from transformers_pt.models.encoders.sentence import QuickMiniLM
+from transformers_pt.models.points_network import ADAPTER_SCALE, padded
+from transformers_pt.models.runtime.batching import batches
+from transformers_pt.training.adapter import adapt
 
 
 class AdaptedNetwork(TorchNetwork):
-    def __init__(self, bert: Bert, device: str) -> None:
-        super().__init__(bert, device)
-        self.factors: dict[str, nn.Parameter] = {}
-        for number, layer in enumerate(bert.layers):
-            for name in DENSE:
-                inputs, outputs = getattr(layer, name).weight.shape
-                down, up = torch.randn(inputs, _RANK) / inputs**0.5, torch.zeros(_RANK, outputs)
-                self.factors[f"{number}.{name}.down"] = nn.Parameter(down.to(device))
-                self.factors[f"{number}.{name}.up"] = nn.Parameter(up.to(device))
+    def __init__(self, plain: QuickMiniLM, device: str) -> None:
+        super().__init__(plain.parameters(), settings(plain.checkpoint), device)
+        self._dense = dense_layers(self.model.config.num_hidden_layers)
+        adapt(self.model, self._dense.values())
 
     def vectors(self, texts: Sequence[Sequence[int]]) -> Tensor:
-        """A unit vector for each list of token ids. Only attention is given padding, as that costs time."""
-        lengths = torch.tensor([len(text) for text in texts], device=self.device)
-        mask = torch.arange(max(map(len, texts)), device=self.device) < lengths[:, None]
-        (rows, places), cells = mask.nonzero(as_tuple=True), mask.flatten().nonzero()[:, 0]
-
-        def padded(tokens: Tensor) -> Tensor:
-            blank = tokens.new_zeros(mask.numel(), tokens.shape[1])
-            return blank.index_copy(0, cells, tokens).unflatten(0, mask.shape)
-
-        def attend(*projected: Tensor) -> Tensor:
-            mixed = self.attend(*map(padded, projected), mask=mask[:, None, None])
-            return mixed.flatten(0, 1).index_select(0, cells)
-
-        ids = torch.tensor([token for text in texts for token in text], device=self.device)
-        states = self.states(ids, places, attend)
-        return functional.normalize(states.new_zeros(len(texts), states.shape[1]).index_add(0, rows, states))
-
-    def dense(self, layer: int, name: str, inputs: Tensor) -> Tensor:
-        down, up = self.factors[f"{layer}.{name}.down"], self.factors[f"{layer}.{name}.up"]
-        return torch.addmm(super().dense(layer, name, inputs), inputs @ down, up, alpha=_SCALE)
+        """A unit vector for each list of token ids. Those of like length go together, to save padding."""
+        sums: dict[int, Tensor] = {}
+        for rows in batches(range(len(texts)), list(map(len, texts)), self.device, padding=0.4):
+            ids, mask = (each.to(self.device) for each in padded([texts[row] for row in rows]))
+            states = self.model(ids, attention_mask=mask).last_hidden_state
+            sums.update(zip(rows, (states * mask[..., None]).sum(1), strict=True))
+        return functional.normalize(torch.stack([sums[row] for row in range(len(texts))]))
 
     def trained(self) -> dict[str, np.ndarray]:
-        """As `layers.adapted` takes them."""
-        return {
-            name: (_SCALE**0.5 * each).detach().half().cpu().numpy() for name, each in self.factors.items()
+        """As `parameters.read` takes them."""
+        factors = {
+            f"{short}.{factor}": ADAPTER_SCALE**0.5 * self.model.get_parameter(f"{name}.{factor}").T
+            for short, name in self._dense.items()
+            for factor in ("down", "up")
         }
+        return {name: each.detach().half().cpu().numpy() for name, each in factors.items()}

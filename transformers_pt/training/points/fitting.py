@@ -18,16 +18,16 @@ from transformers_pt.models import points_model
 from transformers_pt.models.encoders.sentence import MINILM, quick_encoder
 from transformers_pt.models.points_model import OUTPUTS, STANCES
 from transformers_pt.models.points_network import PointsNetwork
-from transformers_pt.models.runtime import eight_bits, weights
+from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.hub import Checkpoint
-from transformers_pt.training.descent import descend
+from transformers_pt.training.adapter import adapt, descend
 from transformers_pt.training.points import headlines, matches, second_pass, stances
 from transformers_pt.training.points.example import Example
 
 logger = logging.getLogger(__name__)
 
-LAYERS, RANK, LEARNING_RATE = 6, 16, 4e-4
+LAYERS, LEARNING_RATE = 6, 4e-4
 _BATCHES_A_STEP = 4
 _DATA = "room-for-debate, argkp21, perspectrum, iam, mt-csd and our model-labelled key points"
 _SECOND_DATA = "public corpora, our model-labelled key points and our model-written debates"
@@ -99,7 +99,9 @@ def fit(
     _descend(network, examples, tokens, Random(seed))
     model = f"{checkpoint.name}@{checkpoint.revision}" if checkpoint.revision else str(Path(base).resolve())
     card = {"data": data, "model": model, "seed": seed, "examples": Counter(each.output for each in examples)}
-    weights.save(out, points_model.KIND, network.trained(), card)
+    trained = {name: each for name, each in network.named_parameters() if each.requires_grad}
+    arrays = {name: each.detach().half().cpu().numpy() for name, each in trained.items()}
+    weights.save(out, points_model.KIND, arrays, card)
     return card
 
 
@@ -113,9 +115,10 @@ def _untrained(checkpoint: Checkpoint, layers: int) -> PointsNetwork:
         network.output.weight.copy_(torch.stack([shares.get(name, 0) * entails for name in OUTPUTS]))
         network.output.weight[OUTPUTS.index("con")] += 0.3 * contradicts
         network.output.bias.zero_()
-    points_model.placed(network).adapt(layers, RANK)
-    if points_model.in_eight_bits():
-        eight_bits.quantize(network.encoder.layers)
+    encoder = points_model.placed(network).encoder
+    top = {*encoder.layers[-layers:].modules(), encoder.pooler}
+    dense = [name for name, each in encoder.named_modules() if each in top and type(each) is torch.nn.Linear]
+    adapt(encoder, dense)
     return network
 
 
@@ -132,7 +135,7 @@ def _descend(
         total = _loss(network([tokens[row] for row in rows]), [examples[row] for row in rows])
         return total * len(steps) / len(examples)
 
-    descend(torch.optim.AdamW(parameters, lr=LEARNING_RATE, fused=True), steps, loss)
+    descend([{"params": parameters, "lr": LEARNING_RATE}], steps, loss)
 
 
 def _loss(logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:

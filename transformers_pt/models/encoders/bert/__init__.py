@@ -1,1 +1,1 @@
-"""MiniLM's ONNX export, rebuilt from its weights: in 8 bits for a CPU, and on torch for a GPU."""
+"""MiniLM, rebuilt from its weights: in 8 bits on ONNX Runtime for a CPU, and on torch for a GPU."""

@@ -1,58 +1,24 @@
-"""BERT on torch, in float32. It needs no second download, and no slow import of transformers."""
+"""transformers' BERT with our weights, so that it needs no second download."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
+from transformers import BertConfig, BertModel
 
-from transformers_pt.models.encoders.bert.layers import EPSILON, Bert
+from transformers_pt.models.encoders.bert.parameters import Parameters, transposed
 
 
 class TorchNetwork:
-    def __init__(self, bert: Bert, device: str) -> None:
-        self.device, self._heads = device, bert.heads
-        moved = partial(torch.tensor, device=device)
-        self._words, self._positions = moved(bert.words), moved(bert.positions)
-        self._norm = tuple(map(moved, bert.norm))
-        self._layers = [
-            {name: tuple(map(moved, part)) for name, part in layer._asdict().items()} for layer in bert.layers
-        ]
+    def __init__(self, parameters: Parameters, config: Mapping[str, Any], device: str) -> None:
+        self.device = device
+        self.model = BertModel(BertConfig(**config), add_pooling_layer=False)
+        arrays = transposed(parameters)
+        self.model.load_state_dict({name: torch.tensor(arrays[name]) for name in self.model.state_dict()})
+        self.model.requires_grad_(False).eval().to(device)
 
     @torch.inference_mode()
     def sums(self, ids: np.ndarray) -> np.ndarray:
         """The sum of the last states of each row of token ids, none of which is padding."""
-        places = torch.arange(ids.shape[1], device=self.device)
-        return self.states(torch.as_tensor(ids, device=self.device), places, self.attend).sum(1).cpu().numpy()
-
-    def states(self, ids: Tensor, places: Tensor, attend: Callable[..., Tensor]) -> Tensor:
-        states = self.embedded(ids, places)
-        for layer in range(len(self._layers)):
-            mixed = attend(*(self.dense(layer, name, states) for name in ("query", "key", "value")))
-            states = self.after_attention(layer, states, mixed)
-        return states
-
-    def embedded(self, ids: Tensor, places: Tensor) -> Tensor:
-        return _normalized(self._words[ids] + self._positions[places], *self._norm)
-
-    def after_attention(self, layer: int, states: Tensor, mixed: Tensor) -> Tensor:
-        states = _normalized(
-            states + self.dense(layer, "attended", mixed), *self._layers[layer]["first_norm"]
-        )
-        inner = functional.gelu(self.dense(layer, "up", states))
-        return _normalized(states + self.dense(layer, "down", inner), *self._layers[layer]["second_norm"])
-
-    def dense(self, layer: int, name: str, inputs: Tensor) -> Tensor:
-        weight, bias = self._layers[layer][name]
-        return functional.linear(inputs, weight.T, bias)
-
-    def attend(self, *projected: Tensor, mask: Tensor | None = None) -> Tensor:
-        """From queries, keys and values with a row a text."""
-        query, key, value = (each.unflatten(2, (self._heads, -1)).transpose(1, 2) for each in projected)
-        return functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
-
-
-def _normalized(states: Tensor, scale: Tensor, shift: Tensor) -> Tensor:
-    return functional.layer_norm(states, scale.shape, scale, shift, EPSILON)
+        return self.model(torch.as_tensor(ids, device=self.device)).last_hidden_state.sum(1).cpu().numpy()

@@ -4,16 +4,20 @@ Every scale is fixed here, from the ranges met on some sample texts, so no resul
 A few channels are ten times as large as the others, and would leave those hardly any of the 256 steps.
 Those of the states are scaled down, and their weights up (Xiao et al. 2023, SmoothQuant). Those inside a
 feed-forward block stay in float32 (Dettmers et al. 2022, LLM.int8).
+
+ONNX Runtime's own quantizers do neither. Their vectors are 8 times as far from those of float32 (a cosine of
+0.990 against 0.9987), and `quantize_dynamic`, though as fast without VNNI, costs 0.013 of nDCG@5 on cmv
+(and nothing on forums). `quantize_static` adds 4 s to the first run.
 """
 
 import json
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from transformers_pt.models.encoders.bert.graph import Graph
-from transformers_pt.models.encoders.bert.layers import Affine, Bert
+from transformers_pt.models.encoders.bert.graph import Affine, Graph
+from transformers_pt.models.encoders.bert.parameters import WORDS, Parameters
 from transformers_pt.models.runtime.onnx_sessions import session
 from transformers_pt.system import files, locations
 from transformers_pt.text.sentences import own_sentences
@@ -37,18 +41,18 @@ def sample_texts() -> list[str]:
     return [text for line in lines[::5] for text in own_sentences(json.loads(line)["body"]).values()]
 
 
-def quantized(bert: Bert, sample: Iterable[np.ndarray]) -> bytes:
+def quantized(parameters: Parameters, config: Mapping[str, Any], sample: Iterable[np.ndarray]) -> bytes:
     """The ONNX model. `sample` are batches of token ids."""
-    graph = _EightBits(bert, _ranges(bert, sample))
+    graph = _EightBits(parameters, config, _ranges(parameters, config, sample))
     return graph.serialized([graph.states])
 
 
-def _ranges(bert: Bert, sample: Iterable[np.ndarray]) -> list[Range]:
-    graph = Graph(bert)
+def _ranges(parameters: Parameters, config: Mapping[str, Any], sample: Iterable[np.ndarray]) -> list[Range]:
+    graph = Graph(parameters, config)
     exact = session(graph.serialized(graph.factors))
     seen, tokens = [], 0
     for ids in sample:
-        factors = exact.run(None, {"input_ids": ids, "words": bert.words})
+        factors = exact.run(None, {"input_ids": ids, "words": parameters[WORDS]})
         seen.append([(each.min((0, 1)), each.max((0, 1)), each.sum((0, 1))) for each in factors])
         tokens += ids.size
     by_factor = map(np.array, zip(*seen, strict=True))
@@ -56,9 +60,9 @@ def _ranges(bert: Bert, sample: Iterable[np.ndarray]) -> list[Range]:
 
 
 class _EightBits(Graph):
-    def __init__(self, bert: Bert, ranges: list[Range]) -> None:
+    def __init__(self, parameters: Parameters, config: Mapping[str, Any], ranges: list[Range]) -> None:
         self._ranges = ranges
-        super().__init__(bert)
+        super().__init__(parameters, config)
 
     def dense(self, inputs: str, *layers: Affine) -> list[str]:
         seen = self._ranges.pop(0)
