@@ -8,7 +8,8 @@ import pyterrier as pt
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.models.bundle import Models
+from transformers_pt.models import combination
+from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.encoders.sentence import MINILM
 from transformers_pt.stages.baseline import Baseline
 from transformers_pt.stages.clean import Clean
@@ -79,6 +80,13 @@ def scoring_pipeline(
 
 
 def default_features(frames: Inventory, models: Models = None) -> pt.Transformer:
+    """Without the stages that the weights of `models` take nothing from."""
+    used = set(combination.load(bundle(models).path(combination.KIND)).fit.features)
+    sentences, *stages = all_features(frames, models)
+    return pt.Compose(sentences, *(stage for stage in stages if used.intersection(stage.adds)))
+
+
+def all_features(frames: Inventory, models: Models = None) -> pt.Transformer:
     return (
         Sentences(models=models)
         >> FrameSentences(frames=frames, models=models)

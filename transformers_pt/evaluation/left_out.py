@@ -16,7 +16,7 @@ from transformers_pt.datasets.grades import graded
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.combination import Combination
 from transformers_pt.models.runtime.weights import Weights
-from transformers_pt.pipelines import default_features, thread_of
+from transformers_pt.pipelines import all_features, thread_of
 from transformers_pt.stages.default.combine import Combine
 from transformers_pt.stages.default.frame_model import FrameModel
 from transformers_pt.stages.inspection import stages_of
@@ -26,11 +26,11 @@ logger = logging.getLogger(__name__)
 
 
 def features(discussions: Sequence[Discussion], models: Models = None) -> pd.DataFrame:
-    """The default pipeline's features for every comment and built-in frame.
+    """All features for every comment and built-in frame.
 
     `pooled` comes from a model that has not seen the discussion, or `Combine` would overrate it.
     """
-    pipeline = thread_of(discussions) >> default_features(builtin(), models)
+    pipeline = thread_of(discussions) >> all_features(builtin(), models)
     (stage,), whole = stages_of(pipeline, FrameModel), FrameModel(models=models)
     parts = []
     for discussion in discussions:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 KIND = "default"
-RELEVANCE = ("peak", "mass", "peers", "kin", "thread", "lexical", "supervised", "pooled", "subject", "length")
+RELEVANCE = ("peak", "mass", "peers", "lexical", "supervised", "pooled", "subject", "length")
 QUALITY = ("subject", "length", "opens", "answered", "favour")
 #: Chosen on `forums-train`, where 1 loses a little on the frame criterion, and 2 on the joint one.
 EXPONENT = 1.5

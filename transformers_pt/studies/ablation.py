@@ -21,13 +21,13 @@ Scores = dict[str, float]
 COMPONENTS = {
     "the cosines of sentences": ["peak", "mass"],
     "similar comments": ["peers"],
-    "the thread's own contrast": ["thread"],
+    "FrameSentences": ["peak", "mass", "peers"],
     "BM25": ["lexical"],
     "the model of snfc": ["supervised"],
     "the model of graded comments": ["pooled"],
     "title and post": ["subject"],
     "length": ["length"],
-    "the reply tree": ["kin", "opens", "answered"],
+    "the reply tree": ["opens", "answered"],
     "votes": ["favour"],
 }
 
@@ -51,6 +51,7 @@ def ablation(unseen: Sequence[str] = UNSEEN) -> Page:
     for name, columns in COMPONENTS.items():
         kept = ([feature for feature in model if feature not in columns] for model in (RELEVANCE, QUALITY))
         rows[f"without {name}"] = scores(replace(shipped, fit=fit(training, *kept)))
+    rows["with kin and thread"] = scores(replace(shipped, fit=fit(training, [*RELEVANCE, "kin", "thread"])))
     rows["without the exponent"] = scores(replace(shipped, exponent=1))
     rows["without Distinct"] = scores(shipped, distinct=False)
     bare = [*SUPERVISED, *COMPONENTS["the reply tree"], "favour"]

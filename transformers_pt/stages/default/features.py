@@ -11,7 +11,6 @@ import pandas as pd
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.models.bundle import Models, bundle
-from transformers_pt.models.combination import QUALITY, RELEVANCE
 from transformers_pt.stages.base import Stage
 
 #: Numbers that stages or qrels put on a row for another purpose.
@@ -19,7 +18,11 @@ _NO_FEATURES = frozenset({"qid", "docno", "docid", "votes", "replies", "plain", 
     *("score", "rank", "label", "iteration", "relevance", "discusses", "grade", "merit", "cluster"),
     "confidential",
 }
-OURS = tuple(dict.fromkeys([*RELEVANCE, *QUALITY]))
+#: What our stages add, whether or not the shipped weights use it.
+OURS = (
+    *("peak", "mass", "peers", "kin", "thread", "lexical", "supervised", "pooled"),
+    *("subject", "length", "opens", "answered", "favour"),
+)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
