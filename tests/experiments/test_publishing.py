@@ -82,7 +82,8 @@ def test_the_scripts_pt_experiment_gives_the_commands_left_out_table(cli, capsys
 
 def test_an_ir_datasets_copy_is_still_scored_left_out():
     sample = tp.collection("sample")
-    pipelines = {"mine": tp.default_pipeline(sample.discussions).fit(sample.topics, sample.qrels)}
+    pipelines = {"mine": tp.default_pipeline(sample.discussions)}
+    pipelines["mine"].fit(sample.topics, sample.qrels)
     direct, copied = (tp.evaluate(source, pipelines) for source in (sample, "frames/sample/frame"))
     assert "left it out" in copied.heading["Cross-validation"]
     assert copied.scores["frame"].tolist() == direct.scores["frame"].tolist()

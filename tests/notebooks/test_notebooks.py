@@ -1,6 +1,8 @@
 """Every notebook runs from top to bottom in a real kernel, offline."""
 
+import os
 import re
+import zlib
 from pathlib import Path
 
 import nbformat
@@ -34,6 +36,10 @@ def test_it_is_stored_without_outputs(name):
 def test_it_runs_and_draws_with_no_python_warning(name, tmp_path, monkeypatch):
     for variable in ("IPYTHONDIR", "JUPYTER_DATA_DIR", "PYTERRIER_HOME", "TMPDIR"):
         monkeypatch.setenv(variable, str(tmp_path))
+    # To draw, PyTerrier needs the index of its manual. It does not ask its site about an old copy.
+    (tmp_path / "documentation").mkdir()
+    (tmp_path / "documentation" / "objects.inv").write_bytes(b"#\n" * 4 + zlib.compress(b""))
+    os.utime(tmp_path / "documentation" / "objects.inv", (0, 0))
     notebook = nbformat.read(NOTEBOOKS / name, as_version=4)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     nbformat.write(notebook, tmp_path / name)  # to look at after a failure

@@ -103,7 +103,8 @@ def test_a_discussions_grades_never_reach_its_pooled_feature(cli, tmp_path):
     assert (scores[0] == scores[1]).sum(axis=1).to_dict() == {"voting": 2, "carfree": 0, "phones": 0}
 
 
-def test_released_frame_weights_leave_pooled_unknown():
+def test_released_frame_weights_leave_pooled_unknown(tmp_path):
     path = Path(__file__).parents[1] / "released" / "fixtures" / "weights" / "frames.safetensors"
-    out = tp.FrameModel(weights=path)(results(["It costs a lot."], discussion="p"))
+    shutil.copy(path, tmp_path)
+    out = tp.FrameModel(models=tmp_path)(results(["It costs a lot."], discussion="p"))
     assert out["pooled"].isna().all() and out["supervised"].notna().all()

@@ -33,29 +33,42 @@ def sides(thread):
     return (thread >> tp.Baseline("votes")) % 4, (thread >> tp.Baseline("length")) % 4
 
 
-def test_a_sum_adds_scores_and_keeps_the_columns_of_both_sides(sides, thread, topics):
-    a, b = sides
-    summed = (a + 2 * (b >> pt.apply.mine(lambda row: 1)))(topics[:1])
-    left, right = scores(a(topics[:1])), scores(b(topics[:1]))
-    assert right.keys() - left.keys()
-    assert scores(summed) == {d: left.get(d, 0) + 2 * right.get(d, 0) for d in left | right}
-    assert len(summed.merge(thread(topics), on=["qid", "docno", "query", "text", "frame"])) == len(summed)
-    assert set(summed.dropna(subset="mine")["docno"]) == right.keys()
+def test_operators_give_pyterriers_own_classes():
+    a, b = tp.BM25(), tp.Baseline("length")
+    for combined in (a >> b, a % 5, 2 * a, a + b, a**b, a | b, a & b, a ^ b, tp.default_pipeline([])):
+        assert type(combined).__module__ == "pyterrier._ops"
+
+
+def test_a_sum_that_is_cut_afterwards_keeps_every_text(thread, topics):
+    votes, length = thread >> tp.Baseline("votes"), (thread >> tp.Baseline("length")) % 4
+    left, right = scores(votes(topics[:1])), scores(length(topics[:1]))
+    expected = {docno: left[docno] + 2 * right.get(docno, 0) for docno in left}
+    hybrid = (votes + 2 * length) % 5
+    found = scores(hybrid(topics[:1]))
+    assert found.items() <= expected.items() and sorted(found.values()) == sorted(expected.values())[-5:]
+    assert scores((hybrid >> tp.ByTopic(tp.BM25()))(topics[:1])).keys() == found.keys()
 
 
 @pytest.mark.parametrize("stage", [tp.ByTopic(tp.BM25()), tp.FuseWith(tp.Baseline("length"))])
-def test_a_stage_after_a_sum_sees_every_text(sides, thread, topics, stage):
+def test_a_stage_refuses_the_gaps_that_a_sum_of_two_cuts_leaves(sides, topics, stage):
     a, b = sides
-    by_pyterrier = pt.Transformer.__add__(a, 2 * b)(topics)
-    expected = stage(by_pyterrier[["qid", "docno", "score"]].merge(thread(topics)))
-    found = ((a + 2 * b) >> stage)(topics).merge(expected, on=["qid", "docno"], how="outer")
-    np.testing.assert_allclose(found["score_x"], found["score_y"])
-    with pytest.raises(tp.FramesError, match=r"is empty in \d+ rows.*`\+`"):
-        stage(by_pyterrier)
+    with pytest.raises(tp.FramesError, match=r"is empty in \d+ rows.*\(a \+ b\) % 20"):
+        (a + 2 * b >> stage)(topics)
 
 
-def test_operators_read_like_the_code():
-    assert repr((tp.BM25() + tp.SBERT()) | tp.ColBERT()) == "((BM25() + SBERT()) | ColBERT())"
+def test_the_manifest_names_both_sides_of_an_operator(sample, thread):
+    table = tp.evaluate(sample, {"mine": thread >> (tp.Baseline("votes") + tp.Baseline("length"))})
+    assert table.manifest["pipelines"]["mine"].endswith(
+        "Clean() >> (Baseline('votes') + Baseline('length')))"
+    )
+
+
+def test_every_variant_is_drawn(sample, monkeypatch):
+    monkeypatch.setattr(pt.documentation, "objects_inv", dict)  # PyTerrier would download it
+    discussions = sample.discussions
+    for pipeline in [*tp.paper_pipelines(discussions).values(), tp.default_pipeline(discussions)]:
+        html = pt.schematic.draw(pipeline)
+        assert ">Comments<" in html and "carfree" in html and "Discussion(" not in html
 
 
 def test_a_grid_scan_over_weights_scores_each_model(sample, thread, topics):

@@ -86,7 +86,11 @@ class Options:
 
     @property
     def pipeline_name(self) -> str:
-        return self.pipeline if isinstance(self.pipeline, str) else repr(self.pipeline)
+        if isinstance(self.pipeline, str):
+            return self.pipeline
+        from transformers_pt.stages.inspection import described  # a saved analysis needs no PyTerrier
+
+        return described(self.pipeline)
 
     def as_stored(self) -> "Options":
         """As text, and good from any folder."""

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import platform
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import metadata
@@ -16,7 +15,7 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.stages.base import Stage
-from transformers_pt.stages.inspection import stages_of
+from transformers_pt.stages.inspection import described, stages_of
 from transformers_pt.system import software
 
 VERSION = 1
@@ -34,7 +33,7 @@ def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) ->
     return {
         "version": VERSION,
         "collection": _collection(collection),
-        "pipelines": {name: _described(pipeline) for name, pipeline in pipelines.items()},
+        "pipelines": {name: described(pipeline) for name, pipeline in pipelines.items()},
         "models": models | {m["name"]: m["revision"] for stage in outside for m in stage["models"]},
         "inventories": {frames.name: _digest(list(frames.values())) for frames in inventories},
         "outside_stages": outside,
@@ -43,11 +42,6 @@ def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) ->
         "platform": platform.platform(),
         "packages": _packages({stage["code"].partition(".")[0] for stage in outside}),
     }
-
-
-def _described(value: object) -> str:
-    """Its `repr`, without the memory addresses that differ from run to run."""
-    return re.sub(r" at 0x[0-9a-f]+", "", repr(value))
 
 
 def _is_outside(stage: pt.Transformer) -> bool:
@@ -61,10 +55,10 @@ def _outside(stage: pt.Transformer) -> dict[str, Any]:
     code = function if inspect.isfunction(function) else type(stage if function is None else function)
     settings = pt.inspect.transformer_attributes(stage, strict=False)
     return {
-        "repr": _described(stage),
+        "repr": described(stage),
         "code": f"{code.__module__}.{code.__qualname__}",
         "settings": {
-            each.name: _described(each.value)[:200] for each in settings if each.value is not each.MISSING
+            each.name: described(each.value)[:200] for each in settings if each.value is not each.MISSING
         },
         "models": list(_hugging_face_models(stage)),
     }

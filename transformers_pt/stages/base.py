@@ -14,13 +14,12 @@ import pyterrier as pt
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import ranked
-from transformers_pt.stages.operators import Operand
 
 #: The columns that have a value in every row, unless an operator lost it.
 _ALWAYS_KNOWN = ("query", "text", "discussion", "frame", "score")
 
 
-class Stage(Operand):
+class Stage(pt.Transformer):
     def provenance(self) -> dict[str, str]:
         """The models, variants and lexicons behind this stage's results, by role."""
         return {}
@@ -37,8 +36,8 @@ class Stage(Operand):
                 qid, docno = inp.loc[gaps.to_numpy(), ["qid", "docno"]].iloc[0]
                 raise FramesError(
                     f"{self!r}: `{name}` is empty in {gaps.sum()} rows, such as comment {docno} of {qid}. "
-                    "PyTerrier's `+` leaves it so when its left side does not start with one of our stages: "
-                    "swap the sides, or fill the column in."
+                    "PyTerrier's `+` leaves it so for comments that only its right side returns. Put a side "
+                    "that returns every comment on the left, and cut after the sum: (a + b) % 20."
                 )
 
     def set_parameter(self, name: str, value: object) -> None:

@@ -1,13 +1,16 @@
 """What a pipeline is made of."""
 
+import re
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyterrier as pt
 
 from transformers_pt.stages.base import Stage
 
 Kind = TypeVar("Kind")
+
+_SIGNS = {"Sum": "+", "SetUnion": "|", "SetIntersection": "&", "Concatenate": "^"}
 
 
 def stages_of(pipeline: pt.Transformer, kind: type[Kind]) -> list[Kind]:
@@ -17,6 +20,15 @@ def stages_of(pipeline: pt.Transformer, kind: type[Kind]) -> list[Kind]:
         for inner in pt.inspect.subtransformers(stage).values():
             found.extend(inner if isinstance(inner, list) else [inner])
     return [stage for stage in found if isinstance(stage, kind)]
+
+
+def described(value: Any) -> str:
+    """Its `repr`, with both sides of operators that have none, and without memory addresses."""
+    if isinstance(value, pt.Compose):
+        return f"({' >> '.join(map(described, value))})"
+    if type(value).__module__ == "pyterrier._ops" and (sign := _SIGNS.get(type(value).__name__)):
+        return f"({described(value.left)} {sign} {described(value.right)})"
+    return re.sub(r" at 0x[0-9a-f]+", "", repr(value))
 
 
 def provenance(pipelines: Iterable[pt.Transformer]) -> dict[str, str]:

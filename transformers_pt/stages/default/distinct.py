@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyterrier as pt
 
 from transformers_pt.core.ranking import best_first
 from transformers_pt.models.bundle import Models, bundle
@@ -11,8 +12,12 @@ from transformers_pt.stages.sentences import passages_of
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Distinct(Stage):
-    """Drop a comment that repeats a better one: word for word or, among the best `depth`, by `cosine`."""
+class Distinct(Stage, pt.Estimator):
+    """Drop a comment that repeats a better one: word for word or, among the best `depth`, by `cosine`.
+
+    It learns nothing. But `fit` on a chain would run any other kind of stage on rows that `Combine` has
+    not scored, so it is an estimator.
+    """
 
     cosine: float = 0.9
     depth: int = 50
