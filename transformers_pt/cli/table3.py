@@ -118,7 +118,8 @@ class Setup:
         from transformers_pt.studies.syed.table3_output import Evaluation
 
         chosen = {"collection": self._args.collection or self.collection.name, "out": self._out}
-        options = {name: value for name, value in (vars(self._args) | chosen).items() if name != "run"}
+        options = {name: value for name, value in vars(self._args).items() if name not in ("run", "_given")}
+        options |= chosen
         record: dict[str, Any] = {"command": shlex.join([*self._command, *_flags(options)])}
         record |= {"options": options | table.manifest["options"] | {"variants": self.frames.name}}
         evaluation = replace(Evaluation(**vars(table)), manifest=table.manifest | record)
