@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from measurements.ablation import ablation
+
 from transformers_pt.cli import guarded
-from transformers_pt.studies.ablation import ablation
 
 if __name__ == "__main__":
     argparse.ArgumentParser(description=__doc__).parse_args()

@@ -4,10 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
+from measurements.dumani.experiment import run
+from measurements.dumani.intruders import score_sheet
+from measurements.dumani.predictions import Setup
+
 from transformers_pt.cli import guarded, values
-from transformers_pt.studies.dumani.experiment import run
-from transformers_pt.studies.dumani.intruders import score_sheet
-from transformers_pt.studies.dumani.predictions import Setup
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(

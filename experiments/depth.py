@@ -3,9 +3,10 @@
 import argparse
 import sys
 
+from measurements.syed.depth import by_depth
+
 from transformers_pt import collection
 from transformers_pt.cli import guarded, values
-from transformers_pt.studies.syed.depth import by_depth
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -4,9 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from measurements.syed.figure2 import ASSIGNERS, figure2
+
 from transformers_pt import collection
 from transformers_pt.cli import guarded, values
-from transformers_pt.studies.syed.figure2 import ASSIGNERS, figure2
 from transformers_pt.system import files
 
 

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from measurements.frame_counts import frame_counts
+
 from transformers_pt.cli import guarded, inputs
-from transformers_pt.studies.frame_counts import frame_counts
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

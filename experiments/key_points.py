@@ -3,9 +3,10 @@
 import argparse
 import sys
 
+from measurements.key_points import PARTS
+
 from transformers_pt.cli import guarded, inputs
 from transformers_pt.datasets.subjects import DEV, TEST
-from transformers_pt.studies.key_points import PARTS
 
 
 def run(args: argparse.Namespace) -> None:

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from measurements.languages import PARTS
+
 from transformers_pt.cli import guarded, inputs
-from transformers_pt.studies.languages import PARTS
 
 
 def run(args: argparse.Namespace) -> None:

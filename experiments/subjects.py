@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from measurements.subjects import COLLECTIONS, compare
+
 from transformers_pt.cli import guarded, inputs, values
-from transformers_pt.studies.subjects import COLLECTIONS, compare
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -4,9 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from measurements.syed.table2 import table2
+
 from transformers_pt.cli import guarded
 from transformers_pt.models.frame_classifier import SHIPPED, SHIPPED_MULTI_TASK
-from transformers_pt.studies.syed.table2 import table2
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -3,9 +3,10 @@
 import argparse
 import sys
 
+from measurements.syed.table5 import table5
+
 from transformers_pt import collection
 from transformers_pt.cli import guarded
-from transformers_pt.studies.syed.table5 import table5
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

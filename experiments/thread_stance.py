@@ -3,9 +3,10 @@
 import argparse
 import sys
 
+from measurements.thread_stance import thread_stance
+
 from transformers_pt import collection
 from transformers_pt.cli import guarded
-from transformers_pt.studies.thread_stance import thread_stance
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -9,6 +9,7 @@ from .datasets.catalogue import collection as collection
 from .datasets.catalogue import inventory as inventory
 from .datasets.collection import Collection as Collection
 from .datasets.registry import register as register
+from .evaluation.table3.output import evaluate as evaluate
 from .indexing.artifact import Index as Index
 from .judging.study import pool as pool
 from .pipelines import default_pipeline as default_pipeline
@@ -44,5 +45,4 @@ from .stages.syed.overlap import Overlap as Overlap
 from .stages.syed.query_variants import QueryVariants as QueryVariants
 from .stages.syed.sbert import SBERT as SBERT
 from .stages.syed.superframe import SuperFrame as SuperFrame
-from .studies.syed.table3_output import evaluate as evaluate
 from .training.frame_encoder import fine_tune as fine_tune

@@ -10,11 +10,11 @@ import pandas as pd
 import pyterrier as pt
 import pytest
 from helpers import COMMENTS, POST, results
+from measurements.syed.figure2 import coverage, figure2
+from measurements.syed.table2 import precision
+from measurements.syed.table5 import table5
 
 import transformers_pt as tp
-from transformers_pt.studies.syed.figure2 import coverage, figure2
-from transformers_pt.studies.syed.table2 import precision
-from transformers_pt.studies.syed.table5 import table5
 from transformers_pt.training.superframe import train
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from measurements import languages
 from samples import CHINESE, ENGLISH, FRENCH, GERMAN
 
 import transformers_pt as tp
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.encoders.sentence import encoder
-from transformers_pt.studies import languages
 
 pytestmark = [pytest.mark.real_models, pytest.mark.slow]
 

@@ -3,13 +3,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from measurements.measures.clustering import by_query, purity, tukey_hsd
 from scipy import stats
 from sklearn.datasets import make_blobs
 from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 
 from transformers_pt import FramesError
-from transformers_pt.evaluation.clustering import by_query, purity, tukey_hsd
 from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models import classifiers, stance_model
 from transformers_pt.models.clustering import agglomeration

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from measurements.measures.points import f1, precision_and_reach
 from transformers import AutoModelForSequenceClassification
 
 import transformers_pt as tp
 from transformers_pt.datasets import argkp21, key_points, room_for_debate
 from transformers_pt.datasets.subjects import TRAIN, is_reported
-from transformers_pt.evaluation.points import f1, precision_and_reach
 from transformers_pt.models.encoders.deberta import Deberta
 from transformers_pt.models.points_model import BASE, OUTPUTS, points_model, tokenize, tokenizer_of
 from transformers_pt.models.points_network import PointsNetwork

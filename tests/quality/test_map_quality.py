@@ -6,14 +6,14 @@ were fitted on all of argkp21, these arguments included. `make test-slow` fits t
 
 import pandas as pd
 import pytest
+from measurements.key_points import PARTS
+from measurements.measures.clustering import purity
+from measurements.thread_stance import thread_stance
 from sklearn.metrics import adjusted_rand_score
 
 import transformers_pt as tp
 from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.argument_maps import labelled_arguments
-from transformers_pt.evaluation.clustering import purity
-from transformers_pt.studies.key_points import PARTS
-from transformers_pt.studies.thread_stance import thread_stance
 
 pytestmark = pytest.mark.real_models
 

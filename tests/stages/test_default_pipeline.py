@@ -6,11 +6,11 @@ import pandas as pd
 import pyterrier as pt
 import pytest
 from helpers import results
+from measurements.frame_counts import frame_counts
 
 import transformers_pt as tp
 from transformers_pt.core.ranking import make_topics
 from transformers_pt.models.combination import Logistic
-from transformers_pt.studies.frame_counts import frame_counts
 
 MONEY = "Higher taxes would cost every household hundreds of dollars."
 CHATTER = "I saw this thread yesterday and have been meaning to write back. "

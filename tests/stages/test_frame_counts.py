@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import results
+from measurements.frame_counts import count_scores
 from sklearn.linear_model import LogisticRegression
 
 import transformers_pt as tp
 from transformers_pt.evaluation.left_out import features
 from transformers_pt.models import frame_head
 from transformers_pt.models.combination import Fit
-from transformers_pt.studies.frame_counts import count_scores
 from transformers_pt.system import locations
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from measurements.loaders import ottensen
+from measurements.measures.best_match import best_match
 from scipy.sparse import csr_array
 
 import transformers_pt as tp
-from transformers_pt.datasets import ottensen
-from transformers_pt.evaluation.best_match import best_match
 from transformers_pt.models.clustering.word_clusters import word_clusters
 from transformers_pt.models.vectors import unit
 from transformers_pt.text.terms import Terms, initials

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from measurements.measures.points import stance_scores
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.ranking import make_topics
-from transformers_pt.evaluation.points import stance_scores
 from transformers_pt.models.points_model import PointsModel
 from transformers_pt.models.reply_tree import ChangeMyView, is_change_my_view, stated, with_authors
 from transformers_pt.stages.comments import Comments

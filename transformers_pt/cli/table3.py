@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pyterrier as pt
 
     from transformers_pt.datasets.collection import Collection
-    from transformers_pt.studies.syed.table3 import Table3, Trial
+    from transformers_pt.evaluation.table3.table import Table3, Trial
 
 logger = logging.getLogger(__name__)
 
@@ -101,8 +101,8 @@ class Setup:
 
     def run(self, variants: dict[str, "pt.Transformer"]) -> "Trial":
         """Run the variants with our default, the baselines and the run files, or those of `--only`."""
-        from transformers_pt.studies.syed.table3 import Trial
-        from transformers_pt.studies.syed.table3_output import claimed
+        from transformers_pt.evaluation.table3.output import claimed
+        from transformers_pt.evaluation.table3.table import Trial
 
         args, rows = self._args, self._rows(variants)
         claimed(self._out, rows)
@@ -115,7 +115,7 @@ class Setup:
         )
 
     def report(self, table: "Table3") -> None:
-        from transformers_pt.studies.syed.table3_output import Evaluation
+        from transformers_pt.evaluation.table3.output import Evaluation
 
         chosen = {"collection": self._args.collection or self.collection.name, "out": self._out}
         options = {name: value for name, value in vars(self._args).items() if name not in ("run", "_given")}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from transformers_pt.analysis.shown import SHOWN
+from transformers_pt.evaluation.table3.published import IRFRAME, SUPERFRAME
 from transformers_pt.pipelines import BASELINES
-from transformers_pt.studies.syed.published import IRFRAME, SUPERFRAME
 
 _MEMBERS = {
     "IRFrame": IRFRAME,

@@ -6,17 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from transformers_pt.core.frames import OTHER
-from transformers_pt.datasets import argkp21
-from transformers_pt.datasets.argument_maps import ARGKP21
-from transformers_pt.datasets.subjects import TEST
-from transformers_pt.evaluation.clustering import by_query, tukey_hsd
-from transformers_pt.evaluation.layout import Page, figure
-from transformers_pt.models.classifiers import NAMES
-from transformers_pt.models.stance_model import NLI
-from transformers_pt.stages.maps.frame_label import FrameLabel
-from transformers_pt.studies.dumani import published
-from transformers_pt.studies.dumani.predictions import (
+from measurements.dumani import published
+from measurements.dumani.predictions import (
     DEFAULT,
     HIERARCHIC,
     KEY_POINTS,
@@ -24,6 +15,15 @@ from transformers_pt.studies.dumani.predictions import (
     Setup,
     key_points,
 )
+from measurements.measures.clustering import by_query, tukey_hsd
+from transformers_pt.core.frames import OTHER
+from transformers_pt.datasets import argkp21
+from transformers_pt.datasets.argument_maps import ARGKP21
+from transformers_pt.datasets.subjects import TEST
+from transformers_pt.evaluation.layout import Page, figure
+from transformers_pt.models.classifiers import NAMES
+from transformers_pt.models.stance_model import NLI
+from transformers_pt.stages.maps.frame_label import FrameLabel
 from transformers_pt.text.inventories import builtin
 
 _ALPHA = 0.05

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from measurements.dumani.predictions import DEFAULT, HIERARCHIC
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets.user_table import read_table, refuse
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.report.csv import cell
-from transformers_pt.studies.dumani.predictions import DEFAULT, HIERARCHIC
 from transformers_pt.system import files
 
 METHODS = ("(SVM, NB tuned, SKIP)", "(SVM, NB tuned, MERGE)", "(SVM, LR tuned, MERGE)", HIERARCHIC, DEFAULT)

@@ -5,8 +5,8 @@ import pandas as pd
 from transformers_pt.analysis.shown import SHOWN
 from transformers_pt.evaluation.layout import Page, figure
 from transformers_pt.evaluation.significance import ALPHA, LEAST_DISCUSSIONS
+from transformers_pt.evaluation.table3.table import Table3, best_variant
 from transformers_pt.pipelines import BASELINES
-from transformers_pt.studies.syed.table3 import Table3, best_variant
 
 
 def pages(table: Table3) -> list[Page]:

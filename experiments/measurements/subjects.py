@@ -8,8 +8,8 @@ from importlib.util import find_spec
 
 import pandas as pd
 
-from transformers_pt.datasets import ottensen, substance
-from transformers_pt.evaluation.best_match import best_match
+from measurements.loaders import ottensen, substance
+from measurements.measures.best_match import best_match
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.models.bundle import Models, bundle, for_language
 from transformers_pt.stages.sentences import Sentences

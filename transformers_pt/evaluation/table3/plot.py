@@ -4,8 +4,8 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from transformers_pt.studies.syed.table3 import Table3
-from transformers_pt.studies.syed.table3_rows import OTHERS, group_of
+from transformers_pt.evaluation.table3.rows import OTHERS, group_of
+from transformers_pt.evaluation.table3.table import Table3
 
 _COLOURS = {
     "IRFrame": "#4477aa",

@@ -26,8 +26,8 @@ from transformers_pt.evaluation.measures import (
     random_pool,
     run_all,
 )
+from transformers_pt.evaluation.table3.published import PUBLISHED
 from transformers_pt.stages.inspection import provenance
-from transformers_pt.studies.syed.published import PUBLISHED
 
 logger = logging.getLogger(__name__)
 

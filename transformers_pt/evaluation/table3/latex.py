@@ -7,9 +7,9 @@ import pandas as pd
 
 from transformers_pt.evaluation.layout import figure
 from transformers_pt.evaluation.significance import ALPHA
-from transformers_pt.studies.syed.table3 import Table3
-from transformers_pt.studies.syed.table3_rows import grouped
-from transformers_pt.studies.syed.table3_text import interval, is_tested, pool_cells
+from transformers_pt.evaluation.table3.rows import grouped
+from transformers_pt.evaluation.table3.table import Table3
+from transformers_pt.evaluation.table3.text import interval, is_tested, pool_cells
 
 _ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _ESCAPES |= {"<": "$<$", ">": "$>$", "|": "$|$", **{c: "\\" + c for c in "&%$#_{}"}}

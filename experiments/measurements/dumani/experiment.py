@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from measurements.dumani import intruders
+from measurements.dumani.predictions import Setup, predict
+from measurements.dumani.results import pages
 from transformers_pt.datasets.argument_maps import labelled_arguments
-from transformers_pt.studies.dumani import intruders
-from transformers_pt.studies.dumani.predictions import Setup, predict
-from transformers_pt.studies.dumani.results import pages
 
 
 def run(data: str, setup: Setup, sheet: Path | None = None) -> str:

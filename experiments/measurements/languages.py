@@ -6,16 +6,16 @@ from itertools import product
 import ir_measures
 import pandas as pd
 
+from measurements.frame_counts import count_scores
+from measurements.loaders import other_languages, xstance
+from measurements.measures.points import stance_scores
+from measurements.thread_stance import stances_given
 from transformers_pt.analysis.finding.languages import ModelChoice
 from transformers_pt.api import summarize
 from transformers_pt.core.discussion import Comment, Discussion
-from transformers_pt.datasets import other_languages, xstance
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.evaluation.measures import NDCG
-from transformers_pt.evaluation.points import stance_scores
 from transformers_pt.models.bundle import Models
-from transformers_pt.studies.frame_counts import count_scores
-from transformers_pt.studies.thread_stance import stances_given
 from transformers_pt.system.progress import progress
 from transformers_pt.text.inventories import builtin
 

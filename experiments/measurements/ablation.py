@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from measurements.frame_counts import SUPERVISED, UNSEEN, labelled_features
 from transformers_pt.datasets.catalogue import collection
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.evaluation import measures
@@ -14,7 +15,6 @@ from transformers_pt.models.combination import QUALITY, RELEVANCE, Combination
 from transformers_pt.models.combination_fitting import fit
 from transformers_pt.stages.default.combine import Combine
 from transformers_pt.stages.default.distinct import Distinct
-from transformers_pt.studies.frame_counts import SUPERVISED, UNSEEN, labelled_features
 
 Scores = dict[str, float]
 

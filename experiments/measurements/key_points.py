@@ -5,17 +5,18 @@ from functools import partial
 
 import pandas as pd
 
+from measurements.loaders import substance
+from measurements.measures.points import f1, given_points, precision_and_reach, stance_scores
+from measurements.reading_sample import reading_sample
+from measurements.thread_stance import stances_given
 from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.datasets import argkp21, key_points, room_for_debate, substance
+from transformers_pt.datasets import argkp21, key_points, room_for_debate
 from transformers_pt.datasets.subjects import TEST
 from transformers_pt.evaluation.layout import Page
-from transformers_pt.evaluation.points import f1, given_points, precision_and_reach, stance_scores
 from transformers_pt.models.bundle import Models
 from transformers_pt.models.points_model import points_model
-from transformers_pt.studies.reading_sample import reading_sample
-from transformers_pt.studies.thread_stance import stances_given
 from transformers_pt.system.progress import progress
 
 #: A discussion, and each of its comments' key points.

@@ -5,6 +5,7 @@ from random import Random
 
 import pandas as pd
 
+from measurements.measures.points import LARGEST
 from transformers_pt import readers
 from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Discussion
@@ -12,7 +13,6 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import key_points
 from transformers_pt.datasets.subjects import TEST
 from transformers_pt.evaluation.layout import Page
-from transformers_pt.evaluation.points import LARGEST
 from transformers_pt.models.bundle import Models
 from transformers_pt.system import locations
 

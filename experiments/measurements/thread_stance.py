@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from measurements.measures.points import stance_scores
 from transformers_pt.analysis.finding.points import claim_of
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
@@ -14,7 +15,6 @@ from transformers_pt.core.ranking import make_topics
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.datasets.grades import labels
 from transformers_pt.evaluation.layout import Page
-from transformers_pt.evaluation.points import stance_scores
 from transformers_pt.models.reply_tree import ChangeMyView
 from transformers_pt.pipelines import thread_of
 from transformers_pt.stages.maps.comment_stance import CommentStance

@@ -1,0 +1,1 @@
+"""Labelled sets that are only used to evaluate."""

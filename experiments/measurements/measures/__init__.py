@@ -1,0 +1,1 @@
+"""Measures of points, stances, subjects and clusters."""
