@@ -10,7 +10,7 @@ from .datasets.catalogue import inventory as inventory
 from .datasets.collection import Collection as Collection
 from .datasets.registry import register as register
 from .evaluation.table3.output import evaluate as evaluate
-from .indexing.artifact import Index as Index
+from .index.artifact import Index as Index
 from .judging.study import pool as pool
 from .pipelines import default_pipeline as default_pipeline
 from .pipelines import paper_pipelines as paper_pipelines

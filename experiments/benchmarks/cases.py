@@ -131,7 +131,7 @@ def index(scratch: Path) -> Iterator[Row]:
     yield Row("the search command on them", run(scratch / "cache", *COMMAND, "search", million, "free will"))
 
 
-_LARGE = large.released, large.bertopic, large.scaling, large.dump
+_LARGE = large.flat, large.bertopic, large.scaling, large.dump
 CASES = {case.__name__: case for case in (summarize, *_LARGE, encoding, bm25, table3, maps, index)}
 
 

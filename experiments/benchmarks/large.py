@@ -1,11 +1,8 @@
 """The cases on large inputs, all made from one real table of comments."""
 
-import io
 import json
 import shutil
-import subprocess
 import sys
-import tarfile
 from collections.abc import Callable, Iterator
 from functools import wraps
 from importlib.metadata import version
@@ -19,7 +16,6 @@ from transformers_pt.system import locations
 
 TABLE = "formats/flat-9582.csv"
 
-_RELEASED = "ff3b77a3f8ffad8c9db1e00331befbb8add27e8a"
 _DECOMPRESS = """
 import sys, zstandard
 stream = zstandard.ZstdDecompressor().stream_reader(open(sys.argv[1], "rb"), read_across_frames=True)
@@ -48,17 +44,9 @@ def _needs(*packages: str) -> Callable[[Callable[[Path, Path], Iterator[Row]]], 
     return decorate
 
 
-@_needs("orjson")
-def released(scratch: Path, table: Path) -> Iterator[Row]:
-    archive = subprocess.run(["git", "archive", _RELEASED], cwd=HERE.parents[1], capture_output=True)
-    if archive.returncode:
-        raise tp.FramesError(f"git cannot give the commit {_RELEASED}: {archive.stderr.decode().strip()}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(scratch / "code", filter="data")
-    old = ["-c", f"import sys; sys.path.insert(0, {str(scratch / 'code')!r}); {COMMAND[1]}"]
-    warm_up(scratch, command=old)
-    ours, theirs = _summary(scratch, "ours", table), _summary(scratch, "theirs", table, command=old)
-    yield Row("summarize, 9,582 comments, cold", ours, f"the released commit, {_RELEASED[:7]}", theirs)
+@_needs()
+def flat(scratch: Path, table: Path) -> Iterator[Row]:
+    yield Row("summarize, 9,582 comments, cold", _summary(scratch, "ours", table))
 
 
 @_needs("bertopic")
@@ -103,5 +91,5 @@ def _texts(table: Path) -> list[str]:
     return [comment.text for comment in tp.read(table)[0].comments]
 
 
-def _summary(scratch: Path, cache: str, table: Path, *options: str, command: list[str] = COMMAND) -> Run:
-    return run(scratch / cache, *command, "summarize", table, *options, "-o", scratch / "report.html")
+def _summary(scratch: Path, cache: str, table: Path, *options: str) -> Run:
+    return run(scratch / cache, *COMMAND, "summarize", table, *options, "-o", scratch / "report.html")

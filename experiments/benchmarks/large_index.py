@@ -14,7 +14,7 @@ import numpy as np
 
 import transformers_pt as tp
 from transformers_pt.index import database, lexical, writer
-from transformers_pt.indexing.build import building
+from transformers_pt.index.build import building
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.sentence_table import comment_vectors, cut_and_encode
 from transformers_pt.models.vectors import unit

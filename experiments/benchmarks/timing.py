@@ -56,6 +56,6 @@ def run(cache: Path, *arguments: object) -> Run:
     return Run(seconds, megabytes, output)
 
 
-def warm_up(scratch: Path, command: list[str] = COMMAND) -> None:
+def warm_up(scratch: Path) -> None:
     """So that no download, preparation of a model or compilation is timed."""
-    run(scratch / "fetch", *command, "summarize", "--sample", "-o", scratch / "report.html")
+    run(scratch / "fetch", *COMMAND, "summarize", "--sample", "-o", scratch / "report.html")

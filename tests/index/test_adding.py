@@ -16,9 +16,9 @@ import pytest
 from threads import BUSES, CAMERAS, both, everything, pairs, table, thread
 
 import transformers_pt as tp
+from transformers_pt.index import build as builder
 from transformers_pt.index import database, records
-from transformers_pt.indexing import build as builder
-from transformers_pt.indexing.build import building
+from transformers_pt.index.build import building
 from transformers_pt.models.bundle import SHIPPED, bundle
 
 TEXTS = [BUSES[key] for key in "123"]
@@ -249,7 +249,7 @@ import sys
 from pathlib import Path
 
 import transformers_pt as tp
-from transformers_pt.indexing.build import building
+from transformers_pt.index.build import building
 
 changed = tp.Comment("1", "Half done.", url="https://example.org/buses/1")
 with building(Path(sys.argv[1])) as build:

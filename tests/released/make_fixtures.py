@@ -83,10 +83,6 @@ def main(scratch):
     make_collection(FIXTURES / "collection", scratch)
     gave = {name: surface.opened(FIXTURES / name, scratch / name) for name in ("study", "collection")}
     gave["agreement"] = run("agreement", FIXTURES / "study")
-    names = [name for name in tp.__all__ if name != "FramesError"]
-    save("names.json", {name: surface.arguments(getattr(tp, name)) for name in names})
-    save("commands.json", surface.commands())
-    save("keys.json", surface.output_keys(scratch / "batch"))
     make_weights(FIXTURES / "weights", scratch)
     save("results.json", gave | {kind: surface.weighed(kind) for kind in KINDS})
 

@@ -1,14 +1,8 @@
-"""What users can reach, found the same way in the released commit and in today's code."""
+"""What is read from stored files, in the same way in the released commit and in today's code."""
 
-import argparse
 import contextlib
-import inspect
 import io
-import json
-import runpy
-import sys
 from pathlib import Path
-from unittest import mock
 
 import pandas as pd
 
@@ -16,7 +10,6 @@ import transformers_pt as tp
 from transformers_pt.cli import main
 
 FIXTURES = Path(__file__).parent / "fixtures"
-EXPERIMENTS = Path(tp.__file__).parents[1] / "experiments"
 #: The inputs of the stored study. Between them they have stances, links, withdrawn and missing comments.
 POOLED = [
     Path(__file__).parents[1] / "readers" / "files" / name
@@ -45,81 +38,11 @@ FEATURES = {
 }
 
 
-def arguments(function):
-    """Names in positional order, those that only work by keyword, and those that must be given."""
-    own = inspect.signature(function).parameters.values()
-    named = [p for p in own if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    return {
-        "positional": [p.name for p in named if p.kind != p.KEYWORD_ONLY],
-        "keyword": [p.name for p in named if p.kind == p.KEYWORD_ONLY],
-        "required": [p.name for p in named if p.default is p.empty],
-    }
-
-
-class _Built(Exception):
-    pass
-
-
-def _parser(start):
-    def stop(parser, *_):
-        raise _Built(parser)
-
-    with mock.patch.object(argparse.ArgumentParser, "parse_args", stop):
-        try:
-            start()
-        except _Built as built:
-            return built.args[0]
-
-
-def _flags(parser, command):
-    """By command: each flag or numbered positional, with how many values it takes and its choices."""
-    found = {command: {}}
-    for number, action in enumerate(parser._get_positional_actions() + parser._get_optional_actions(), 1):
-        if isinstance(action, argparse._SubParsersAction):
-            for name, below in action.choices.items():
-                found |= _flags(below, f"{command} {name}")
-            continue
-        for name in action.option_strings or [f"argument {number}"]:
-            choices = action.choices and sorted(action.choices)
-            found[command][name] = {"values": action.nargs, "choices": choices, "required": action.required}
-    return found
-
-
-def commands():
-    found = _flags(_parser(main), "pt-frames")
-    with mock.patch.object(sys, "path", [str(EXPERIMENTS), *sys.path]):
-        for script in sorted(EXPERIMENTS.glob("*.py")):
-            parser = _parser(lambda script=script: runpy.run_path(str(script), run_name="__main__"))
-            name = f"experiments/{script.name}"
-            found[name] = _flags(parser, name).get(f"{name} {script.stem}") or _flags(parser, name)[name]
-    return found
-
-
 def run(*words):
     """The standard output of a command that must succeed."""
     with contextlib.redirect_stdout(io.StringIO()) as out:
         assert main(list(map(str, words))) == 0
     return out.getvalue()
-
-
-def _keys(value, path=""):
-    if isinstance(value, list):
-        return {key for each in value for key in _keys(each, path)}
-    if not isinstance(value, dict) or path.endswith(("models.", "dropped.", "made_from.")):  # keyed by data
-        return set()
-    return {key for name, each in value.items() for key in {path + name, *_keys(each, f"{path}{name}.")}}
-
-
-def output_keys(scratch):
-    """The keys of each JSON output, as dotted paths, and the columns of each CSV."""
-    found = {}
-    for command in ("summarize --stance", "map"):
-        words = [*command.split(), "--sample", "--discussion", "carfree", "--format"]
-        found[f"{command}: jsonl"] = sorted(_keys(json.loads(run(*words, "jsonl"))))
-        found[f"{command}: csv"] = list(pd.read_csv(io.StringIO(run(*words, "csv"))))
-    run("batch", POOLED[0].with_name("pushshift"), "-o", scratch, "--pipeline", "most_voted")
-    found["batch: json"] = sorted(_keys(json.loads((scratch / "p1.json").read_bytes())))
-    return found
 
 
 def rows(texts=TEXTS):

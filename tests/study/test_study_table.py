@@ -14,7 +14,7 @@ import pytest
 from studies import GRADES, ask, qrels, served, version_1
 
 import transformers_pt as tp
-from transformers_pt.datasets import catalogue
+from transformers_pt.datasets import built_in
 from transformers_pt.datasets.collection import BUILT_IN
 from transformers_pt.judging.store import Judgment, Store
 
@@ -183,7 +183,7 @@ def test_a_built_in_name_that_hides_a_study_is_told(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(RELEASED, "sample")
     assert "give --collection ./sample" in cli("table3", "--collection", "sample", "--only", "random")[2]
-    assert set(BUILT_IN) == set(catalogue.NAMED)
+    assert set(BUILT_IN) == set(built_in.NAMED)
 
 
 def test_joint_qrels_alone_give_topics_but_no_grades(study, caplog):

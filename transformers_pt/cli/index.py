@@ -13,7 +13,7 @@ from transformers_pt.report.wording import counted
 from transformers_pt.system.own_files import OwnFiles
 
 if TYPE_CHECKING:
-    from transformers_pt.indexing.build import Build
+    from transformers_pt.index.build import Build
 
 _DUMPS = "With any of these, the inputs are read as Pushshift or Arctic Shift dumps, of any size."
 
@@ -67,7 +67,7 @@ def _add_dumps(args: argparse.Namespace) -> int:
 
 def _building(args: argparse.Namespace, first: Sequence[Discussion] = ()) -> "AbstractContextManager[Build]":
     from transformers_pt.datasets.catalogue import inventory
-    from transformers_pt.indexing.build import building
+    from transformers_pt.index.build import building
     from transformers_pt.models.bundle import for_language
 
     models = for_language(args.language, args.models)
@@ -75,7 +75,7 @@ def _building(args: argparse.Namespace, first: Sequence[Discussion] = ()) -> "Ab
 
 
 def _tell(build: "Build", out: Path) -> None:
-    from transformers_pt.indexing.artifact import Index
+    from transformers_pt.index.artifact import Index
 
     done = ", ".join(f"{build.outcomes[name]:,} {name}" for name in ("added", "updated", "unchanged"))
     held = Index(out).discussions()

@@ -18,7 +18,7 @@ from transformers_pt.system import files
 if TYPE_CHECKING:
     import pandas as pd
 
-    from transformers_pt.indexing.artifact import Index
+    from transformers_pt.index.artifact import Index
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.map and args.min_cosine is None:
         args.min_cosine = _ON_TOPIC
-    from transformers_pt.indexing.artifact import Index
+    from transformers_pt.index.artifact import Index
 
     index = Index(args.index, models=args.models)
     options = {name: getattr(args, name) for name in ("frames", "discussion", "method", "min_cosine")}

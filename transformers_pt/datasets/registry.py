@@ -12,7 +12,7 @@ from ir_datasets.formats import BaseDocs, BaseQrels, BaseQueries, TrecQrel
 from ir_datasets.indices import Docstore
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.datasets import catalogue
+from transformers_pt.datasets.built_in import NAMED
 from transformers_pt.datasets.collection import CRITERIA, Collection, from_folder
 from transformers_pt.datasets.records import Doc, Query, docs_of, queries_of
 
@@ -43,7 +43,7 @@ def register(folder: str | Path | None = None, *, name: str | None = None) -> No
     Nothing is downloaded until it is used. The folder needs no qrels, and registering it again reads
     its files again.
     """
-    for built_in, load in catalogue.NAMED.items():
+    for built_in, load in NAMED.items():
         if built_in not in _entries:
             _register(built_in, _Entry(load), ["frame"] if built_in == "hartmann19" else CRITERIA)
     if folder is None:

@@ -1,1 +1,1 @@
-"""The searchable store of comments, and the transformers that read it. `indexing` fills it."""
+"""The searchable store of comments: building it, and the transformers that read it."""

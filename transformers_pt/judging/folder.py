@@ -9,7 +9,7 @@ from pathlib import Path
 from transformers_pt import readers
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.datasets.catalogue import NAMED
+from transformers_pt.datasets.built_in import NAMED
 from transformers_pt.readers import fields, stored
 from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.sites.reddit import without_footer

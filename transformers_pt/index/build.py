@@ -11,9 +11,8 @@ from pathlib import Path
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.index import database, records, writer
+from transformers_pt.index import database, identity, records, scoring, writer
 from transformers_pt.index.origin import Origin
-from transformers_pt.indexing import identity, scoring
 from transformers_pt.models.bundle import MULTILINGUAL, Bundle, Models, bundle, needs_multilingual
 from transformers_pt.readers import stored
 from transformers_pt.system.progress import progress

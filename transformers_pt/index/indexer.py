@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import pyterrier as pt
@@ -10,12 +10,9 @@ from transformers_pt import readers
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.indexing.build import building
+from transformers_pt.index.build import building
 from transformers_pt.readers import fields
 from transformers_pt.stages.base import Stage
-
-if TYPE_CHECKING:
-    from transformers_pt.indexing.artifact import Index
 
 _UNNAMED = "documents"
 
@@ -24,10 +21,10 @@ _UNNAMED = "documents"
 class Indexer(pt.Indexer, Stage):
     """Adds to `artifact`. `Index.index` says what it takes."""
 
-    artifact: "Index"
+    artifact: pt.Artifact
     frames: Inventory | None = None
 
-    def index(self, iter: Any, *, replace: bool = False, **kwargs: Any) -> "Index":
+    def index(self, iter: Any, *, replace: bool = False, **kwargs: Any) -> pt.Artifact:
         documents, others = _parted(iter)
         discussions = readers.read(others, **kwargs) if others else []
         gathered = _gathered(documents)

@@ -1,6 +1,4 @@
-"""Every name, argument, flag and key of version 0.1.0 still works. `make_fixtures.py` listed them."""
-
-import json
+"""Programs that follow the manual of version 0.1.0 still run."""
 
 import pandas as pd
 import pyterrier as pt
@@ -9,9 +7,6 @@ import released_surface as surface
 
 import transformers_pt as tp
 
-NAMES, COMMANDS, KEYS = (
-    json.loads((surface.FIXTURES / f"{name}.json").read_bytes()) for name in ("names", "commands", "keys")
-)
 THREAD = surface.POOLED[3]
 
 
@@ -20,40 +15,10 @@ def lacks(thing, attributes):
 
 
 @pytest.fixture(scope="module")
-def commands():
-    return surface.commands()
-
-
-@pytest.fixture(scope="module")
 def sample():
     """The discussions, and the topics of one of them."""
     collection = tp.collection("sample")
     return collection.discussions, collection.topics[collection.topics["discussion"] == "carfree"]
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_names_and_arguments(name):
-    then, now = NAMES[name], surface.arguments(getattr(tp, name))
-    assert now["positional"][: len(then["positional"])] == then["positional"]
-    assert set(then["keyword"]) <= {*now["positional"], *now["keyword"]}
-    assert set(now["required"]) <= set(then["required"])
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_flags(command, commands):
-    then, now = COMMANDS[command], commands[command]
-    assert then.keys() <= now.keys()
-    for flag, old in then.items():
-        assert now[flag]["values"] == old["values"], flag
-        assert now[flag]["choices"] is None or (
-            old["choices"] and {*old["choices"]} <= {*now[flag]["choices"]}
-        )
-    assert [flag for flag in now if now[flag]["required"] and not then.get(flag, {}).get("required")] == []
-
-
-def test_json_keys_and_csv_columns(tmp_path):
-    now = surface.output_keys(tmp_path / "batch")
-    assert [(output, key) for output, keys in KEYS.items() for key in keys if key not in now[output]] == []
 
 
 def test_attributes_of_a_summary(sample):

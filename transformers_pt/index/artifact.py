@@ -10,10 +10,10 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.datasets import catalogue
 from transformers_pt.index import database, hits
+from transformers_pt.index.indexer import Indexer
 from transformers_pt.index.origin import Origin
 from transformers_pt.index.retriever import DEPTH, Retriever
 from transformers_pt.index.text_loader import TextLoader
-from transformers_pt.indexing.indexer import Indexer
 from transformers_pt.models.bundle import Models, for_language
 
 

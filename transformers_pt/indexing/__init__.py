@@ -1,1 +1,0 @@
-"""Building an index. It stands apart from `index` because frame scores come from the default pipeline."""
