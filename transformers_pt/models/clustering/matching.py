@@ -21,7 +21,7 @@ Members = dict[int, float]
 _MOST_GROWTH = 4
 #: A score's log-odds are a weighted sum: of the model's, of the sentence's cosine to the headline, and of
 #: whether its comment is known to be on the point's side. The model alone is too ready to match vague texts.
-#: The weights are rounded from logistic regressions on 630 model-judged members of development subjects.
+#: To try other weights, use `experiments/key_points.py --split dev --only our-points our-given`.
 _MODEL, _COSINE, _SIDE, _INTERCEPT = 0.9, 4.6, 1.0, -3.1
 _CERTAIN = 20.0  # log-odds
 #: A given point keeps a sentence whose score is this sure, or within this margin of its best one.

@@ -21,7 +21,7 @@ _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
 #: chooses those with most false ones. Given points are few, so each can be searched for longer.
 _FOUND, _GIVEN = (0.6, 6), (0.3, 24)
-#: Its scores run high: in three German conversations, most members below this did not make their point.
+#: Its scores run high. This was set by reading three German conversations, not on labels.
 _FOUND_MULTILINGUAL = (0.8, 6)
 _REPLIES_ON_CLAIM = 0.6  # a reply tree gives a side to chatter too; this is the share in `cmv`
 _SMALL_TALK = 0.6  # the cosine to a stock remark
