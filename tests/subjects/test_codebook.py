@@ -20,7 +20,7 @@ def counts(report):
 @pytest.fixture
 def written(tmp_path):
     tp.summarize(THREAD, stance=True, about="bees", frames="economic", codebook_out=tmp_path / "codes.xlsx")
-    return pd.read_excel(tmp_path / "codes.xlsx", dtype=str, engine="calamine").fillna("")
+    return pd.read_excel(tmp_path / "codes.xlsx", dtype=str, engine="openpyxl").fillna("")
 
 
 def test_it_has_every_kind_and_the_frames_that_were_not_shown(written):
