@@ -1,3 +1,4 @@
+from .analysis.analysis import Analysis as Analysis
 from .api import map_arguments as map_arguments
 from .api import summarize as summarize
 from .core.discussion import Comment as Comment

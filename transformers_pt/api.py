@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyterrier as pt
 
+    from transformers_pt.analysis.analysis import Analysis
     from transformers_pt.models.bundle import Models
     from transformers_pt.readers.reading import Input
 
@@ -31,7 +32,7 @@ View = TypeVar("View", bound=Result)
 
 
 def summarize(
-    source: "Input | Iterable[Input]",
+    source: "Analysis | Input | Iterable[Input]",
     *,
     k: int | None = None,
     frames: str | Sequence[str] | None = None,
@@ -90,7 +91,7 @@ def summarize(
 
 
 def map_arguments(
-    source: "Input | Iterable[Input]",
+    source: "Analysis | Input | Iterable[Input]",
     *,
     variants: File | Inventory = None,
     title: str | None = None,

@@ -5,12 +5,13 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
+import pyterrier as pt
 import pytest
 
 import transformers_pt as tp
-from transformers_pt.analysis import store
 from transformers_pt.analysis.finding import run
 
 CLAIM = "Buses should be free"
@@ -111,17 +112,17 @@ def test_it_holds_only_the_columns_in_use(saved):
 
 
 def test_decisions_are_kept_apart_and_only_changed_cells_are_decisions(saved):
-    before = store.load(saved).findings
+    before = tp.Analysis(saved).findings
     sheet = edited(tp.map_arguments(saved), CAT, stance="con", points=COST)
     for _ in range(2):
         tp.map_arguments(saved, corrections=sheet, analysis=saved)
-    after = store.load(saved)
+    after = tp.Analysis(saved)
     assert after.findings == before
-    assert [(each.label.split(":")[0], each.value) for each in after.decisions] == [
-        ("stance", "con"),
-        ("point", "yes"),
+    assert after.decisions()[["comment", "kind", "name", "value"]].to_numpy().tolist() == [
+        ["r5", "stance", "", "con"],
+        ["r5", "point", COST, "yes"],
     ]
-    assert points(tp.map_arguments(saved)) == {FAIR: 3, COST: 3}
+    assert points(tp.map_arguments(after)) == {FAIR: 3, COST: 3}
 
 
 def test_two_copies_of_a_sheet_add_up_and_a_new_sheet_can_undo(saved, tmp_path):
@@ -134,7 +135,7 @@ def test_two_copies_of_a_sheet_add_up_and_a_new_sheet_can_undo(saved, tmp_path):
         now = tp.map_arguments(saved, corrections=tmp_path / f"{name}.csv", analysis=saved)
     assert stances(now) == {CAT: "con", COST: "none"}
     undone = tp.map_arguments(saved, corrections=edited(now, COST, stance="con"), analysis=saved)
-    assert (stances(undone), len(store.load(saved).decisions)) == ({CAT: "con"}, 3)
+    assert (stances(undone), len(tp.Analysis(saved).log)) == ({CAT: "con"}, 3)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -164,7 +165,7 @@ def test_a_rerun_takes_in_late_responses_and_keeps_options_and_decisions(tmp_pat
 
 def test_a_point_keeps_its_id_when_its_headline_changes(saved, source):
     def code():
-        return next(each for each in store.load(saved).findings[0].of_kind("point") if each.side == "con")
+        return next(each for each in tp.Analysis(saved).findings[0].of_kind("point") if each.side == "con")
 
     before, reworded = code(), COST.replace("money", "money now")
     tp.map_arguments(saved, corrections=edited(tp.map_arguments(saved), CAT, points=COST), analysis=saved)
@@ -210,13 +211,13 @@ def test_a_run_that_is_killed_while_writing_loses_nothing(saved):
     )
     script = """
 import os, pathlib, sys
-from transformers_pt.analysis import store
-def killed(database, analysis, write=store._write):
+from transformers_pt.analysis import analysis, saving, store
+def killed(database, parts, path, write=store.write):
     database.execute("PRAGMA cache_size = 1")
-    write(database, analysis.__class__(analysis.options, analysis.findings * 50))
+    write(database, (parts[0], parts[1] * 50, (), {}), path)
     os._exit(9)
-store._write = killed
-store.save(store.load(path := pathlib.Path(sys.argv[1])), path)
+store.write = killed
+saving.save(analysis.Analysis(sys.argv[1]), pathlib.Path(sys.argv[1]))
 """
     assert subprocess.run([sys.executable, "-c", script, saved], check=False).returncode == 9
     assert tp.map_arguments(saved).render("jsonl") == now.render("jsonl")
@@ -249,3 +250,28 @@ def test_a_newer_file_says_so(saved):
 def test_an_analysis_in_an_input_folder_is_not_read_as_input(cli, saved):
     status, out, _ = cli("summarize", saved.parent, "--format", "jsonl")
     assert (status, json.loads(out)["comments"]["read"]) == (0, 7)
+
+
+def test_any_score_is_saved_and_what_could_not_be_read_again_is_refused(tmp_path):
+    thread = tp.Discussion("d", CLAIM, comments=(tp.Comment("a", COST),))
+    report = tp.summarize(thread, pipeline=pt.apply.doc_score(lambda _: float("inf")))
+    report.save(tmp_path / "a.frames")
+    assert tp.summarize(tmp_path / "a.frames")[0].sections[0].arguments[0].score == float("inf")
+    odd = tp.Discussion("d", CLAIM, comments=(tp.Comment("a", COST, votes=0.5),))
+    with pytest.raises(tp.FramesError, match=r"b\.frames: cannot be saved.*votes"):
+        tp.summarize(odd).save(tmp_path / "b.frames")
+    assert not (tmp_path / "b.frames").exists()
+
+
+def test_a_sheet_of_version_1_that_empties_a_frame_is_named(source):
+    sheet = tp.summarize(source, frames="morality").labels().drop(columns="as written")
+    assert "every comment is taken out of economic" in " ".join(
+        tp.summarize(source, corrections=sheet)[0].warnings
+    )
+
+
+def test_a_file_of_version_1_opens_whole(no_models):
+    no_models()
+    (found,) = tp.map_arguments(Path(__file__).with_name("version-1.frames"))
+    assert {point.text: found.tally(point).comments for point in found.points} == {FAIR: 3, COST: 3}
+    assert (found.claim, found.by, found.corrected, found.dropped) == (CLAIM, "Area", 1, {"non-answer": 1})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code
+from transformers_pt.core.codes import ABOUT, FRAME, KINDS, POINT, SUBJECT, Code
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.subjects import FOUND, are_subjects, as_subject
@@ -102,7 +102,9 @@ class Options:
         """Changes with whatever the models' findings for that discussion depend on."""
         stored = self.as_stored()
         codes = [
-            vars(each) for kind in (FRAME, SUBJECT, ABOUT, POINT) for each in self.of_kind(kind, discussion)
+            (x.key, x.label, x.description, x.variants, x.words, x.side)
+            for kind in KINDS
+            for x in self.of_kind(kind, discussion)
         ]
         parts = codes, stored.pipeline, stored.models, stored.language, stored.title
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

@@ -46,7 +46,7 @@ def onto(earlier: Analysis, later: Analysis) -> Analysis:
     pairs = _pairs(earlier, [each.discussion for each in later.findings])
     findings, decided = {x.discussion.id: x for x in earlier.findings}, defaultdict(set)
     moved: dict[str, tuple[str, dict[str, str]]] = {}
-    for decision in earlier.decisions:
+    for decision in earlier.log:
         decided[decision.comment].add(decision.label)
     for new in later.findings:
         old = pairs.get(new.discussion.id)
@@ -55,12 +55,12 @@ def onto(earlier: Analysis, later: Analysis) -> Analysis:
             heir.discussion.id if old and k == old.discussion.id else k: x for k, x in findings.items()
         }
         findings[heir.discussion.id] = heir
-        moved |= {new.key(c): (heir.key(c), codes) for c in new.discussion.comments if later.decisions}
-    decisions = dict.fromkeys(earlier.decisions)
-    for each in later.decisions:
+        moved |= {new.key(c): (heir.key(c), codes) for c in new.discussion.comments if later.log}
+    decisions = dict.fromkeys(earlier.log)
+    for each in later.log:
         key, codes = moved.get(each.comment, (each.comment, {}))
         decisions[each._replace(comment=key, label=codes.get(each.label, each.label))] = None
-    return replace(later, findings=tuple(findings.values()), decisions=tuple(decisions))
+    return later.changed(findings=tuple(findings.values()), log=tuple(decisions))
 
 
 def with_decisions_of(other: Analysis, analysis: Analysis, name: object) -> Analysis:
@@ -124,9 +124,11 @@ def _heir(
             keys[each.id] = keys.get(each.id, fresh.key(each)) + "+"
     keys = {c.id: keys[c.id] for c in new.discussion.comments if keys.get(c.id, fresh.key(c)) != fresh.key(c)}
     ids = {each.id: name for name, each in same.items()}
+    # Subjects that the user gave keep the ids that they were given.
+    kinds = [POINT] if later.options.of_kind(SUBJECT, new.discussion.id) else [POINT, SUBJECT]
     before = {
         code: tuple(x._replace(comment=ids[x.comment]) for x in old.matches[code.key] if x.comment in ids)
-        for code in old.of_kind(SUBJECT, POINT)
+        for code in old.of_kind(*kinds)
     }
     renamed = _successors(before, new, set(same))
     codes = {code.key: renamed.get(code, code) for code in new.codes}

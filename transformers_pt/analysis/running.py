@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from transformers_pt.analysis import SUFFIX, is_analysis, rerun, store
+from transformers_pt.analysis import SUFFIX, is_analysis, rerun, saving
 from transformers_pt.analysis.analysis import Analysis
 from transformers_pt.analysis.arguments import check_discussions, names, options_of
 from transformers_pt.analysis.findings import Findings
@@ -34,8 +34,8 @@ def analyse(
 ) -> Analysis:
     """Of the chosen discussions. What can be refused, by `check` too, is refused before the models run."""
     target, (source, saved) = _target(analysis), _saved(source, given)
-    earlier = store.load(target) if target and store.exists(target) else None
-    options = options_of((saved or earlier or Analysis(Options(), ())).options, **given)
+    earlier = Analysis(target) if target and saving.exists(target) else None
+    options = options_of(base.options if (base := saved or earlier) else Options(), **given)
     if saved:
         read = [replace(x.discussion, title=given["title"] or x.discussion.title) for x in saved.findings]
     else:
@@ -47,13 +47,13 @@ def analyse(
     check(discussions := chosen(read, discussion))
     read_groups(discussions, options.by, is_saved=bool(saved))
     correct = _corrector(corrections, read, options)
-    made = Analysis(options, _findings(discussions, options, saved, source))
+    made = Analysis.of(options, _findings(discussions, options, saved, source))
     for each in filter(None, (saved, earlier)):
-        made = rerun.onto(each, replace(made, doubts=saved.doubts if saved else {}))
+        made = rerun.onto(each, made.changed(doubts=saved.doubts if saved else {}))
     ids = [each.id for each in discussions]
     mine = correct(made.only(ids))
     if target:
-        mine = store.save(rerun.onto(made, mine), target).only(ids)
+        mine = saving.save(rerun.onto(made, mine), target).only(ids)
     return mine
 
 
@@ -80,14 +80,14 @@ def _target(name: str | Path | None) -> Path | None:
 
 def _saved(source: Any, given: dict[str, Any]) -> tuple[Any, Analysis | None]:
     several = source if isinstance(source, list | tuple) else [source]
-    if not (found := [each for each in several if is_analysis(each)]):
+    if not (found := [each for each in several if isinstance(each, Analysis) or is_analysis(each)]):
         return source, None
     if len(several) > 1 or given["columns"]:
         raise FramesError(
             f"{found[0]}: an analysis is read alone, and its columns are chosen. To add responses or choose "
-            f"others, give the input and -o {found[0]}."
+            "others, give the input, with the analysis after -o."
         )
-    return None, store.load(Path(found[0]).expanduser())
+    return None, found[0] if isinstance(found[0], Analysis) else Analysis(found[0])
 
 
 def _read(source: Any, options: Options) -> list[Discussion]:
@@ -124,7 +124,7 @@ def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Cal
     if source is None:
         return lambda made: made
     if is_analysis(source):
-        other = store.load(Path(source))
+        other = Analysis(Path(source))
         return lambda made: rerun.with_decisions_of(other, made, source)
     from transformers_pt.analysis.sheets import deciding, names, reading
 
@@ -140,7 +140,7 @@ def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Cal
             x.kind == POINT for x in options.codes
         ):
             plain = options.with_codes((), [POINT])
-            unlisted = Analysis(plain, _findings([x.discussion for x in made.findings], plain, None, None))
+            unlisted = Analysis.of(plain, _findings([x.discussion for x in made.findings], plain, None, None))
             return deciding.corrected(made, sheet, unlisted)
         return deciding.corrected(made, sheet)
 

@@ -2,27 +2,24 @@
 
 import hashlib
 import json
-import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from transformers_pt.analysis import rerun
-from transformers_pt.analysis.analysis import Analysis
-from transformers_pt.analysis.columns_in_use import without_other_columns
 from transformers_pt.analysis.decisions import Decision
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
 from transformers_pt.core.errors import FramesError
-from transformers_pt.system import files, sqlite
+from transformers_pt.system import sqlite
 
-logger = logging.getLogger(__name__)
-
+#: The fields of `Options` and `Findings`, and of all that they hold, are part of the format.
 VERSION = 1
+
+#: The options, the findings, the log and the doubts.
+Parts = tuple[Options, tuple[Findings, ...], tuple[Decision, ...], dict[str, tuple[str, ...]]]
 
 _APPLICATION = int.from_bytes(b"ptfr")
 _TABLES = {
@@ -33,37 +30,13 @@ _TABLES = {
 _Rows = dict[str, list[tuple[str, ...]]]
 
 
-def exists(path: Path) -> bool:
-    """A run that was killed in its first write may have left an empty file."""
-    with files.writing(path):
-        return path.is_file() and (path.stat().st_size > 0)
-
-
-def load(path: Path) -> Analysis:
+@contextmanager
+def opened(path: Path, begin: str = "BEGIN", name: Path | None = None) -> Iterator[sqlite3.Connection]:
+    """In one transaction. A reader may have to undo that of a killed run, so it can write too."""
     if not path.is_file():
         raise FramesError(f"{path}: there is no such analysis. Make it with -o {path.name}.")
-    with _opened(path, "rw", "BEGIN") as database:
-        return _read(database, path)
-
-
-def save(analysis: Analysis, path: Path) -> Analysis:
-    """Onto what the file holds by now, which keeps its decisions. Gives all that it then holds."""
-    if not exists(path):
-        with files.replacing(path) as scratch, _opened(scratch, "rw", "BEGIN", path) as database:
-            _write(database, analysis)
-        return analysis
-    with _opened(path, "rw", "BEGIN IMMEDIATE") as database:
-        earlier = _read(database, path)
-        for warning in rerun.check(earlier, [each.discussion for each in analysis.findings], path):
-            logger.warning("%s", warning)
-        _write(database, analysis := rerun.onto(earlier, analysis))
-    return analysis
-
-
-@contextmanager
-def _opened(path: Path, mode: str, begin: str, name: Path | None = None) -> Iterator[sqlite3.Connection]:
     try:
-        with sqlite.opened(path, f"mode={mode}") as database, database:
+        with sqlite.opened(path, "mode=rw") as database, database:
             database.execute("PRAGMA secure_delete = ON")  # a withdrawn response leaves no trace
             database.execute(begin)
             yield database
@@ -80,7 +53,7 @@ def _damaged(path: Path, cause: object) -> FramesError:
     )
 
 
-def _read(database: sqlite3.Connection, path: Path) -> Analysis:
+def read(database: sqlite3.Connection, path: Path) -> Parts:
     application, version = (
         database.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version")
     )
@@ -97,21 +70,24 @@ def _read(database: sqlite3.Connection, path: Path) -> Analysis:
     except (UnicodeError, MemoryError) as error:  # as a damaged schema or length can give
         raise _damaged(path, "it cannot be decoded") from error
     ((options, doubts),) = rows["about"]
-    return Analysis(
-        _adapter(Options).validate_json(options),
-        tuple(_adapter(Findings).validate_json(content) for _, content in rows["findings"]),
+    return (
+        _adapter(Options).validate_json(options)[0],
+        tuple(_adapter(Findings).validate_json(content)[0] for _, content in rows["findings"]),
         tuple(Decision(*row) for row in rows["decisions"]),
         {name: tuple(own) for name, own in json.loads(doubts).items()},
     )
 
 
-def _write(database: sqlite3.Connection, analysis: Analysis) -> None:
-    analysis = without_other_columns(replace(analysis, options=analysis.options.as_stored()))
-    rows: _Rows = {
-        "about": [(_json(analysis.options), json.dumps(analysis.doubts))],
-        "findings": [(each.discussion.id, _json(each)) for each in analysis.findings],
-        "decisions": [tuple(each) for each in analysis.decisions],
-    }
+def write(database: sqlite3.Connection, parts: Parts, path: Path) -> None:
+    options, findings, log, doubts = parts
+    try:
+        rows: _Rows = {
+            "about": [(_json(options), json.dumps(doubts))],
+            "findings": [(each.discussion.id, _json(each)) for each in findings],
+            "decisions": [tuple(each) for each in log],
+        }
+    except ValueError as error:  # a `Comment` that a program made may hold anything
+        raise FramesError(f"{path}: cannot be saved: {' '.join(str(error).split())[:300]}") from error
     for table, own in (rows | {"checksum": [(_checksum(rows),)]}).items():
         columns = _TABLES.get(table, "sha256").split(", ")
         database.execute(f"DROP TABLE IF EXISTS {table}")
@@ -126,13 +102,17 @@ def _checksum(rows: _Rows) -> str:
     return hashlib.sha256(json.dumps(rows, default=repr).encode()).hexdigest()
 
 
-def _json(value: object) -> str:
-    kind: Any = type(value)
-    return _adapter(kind).dump_json(value, exclude_defaults=isinstance(value, Findings)).decode()
+def _json(value: Any) -> str:
+    """Nothing is written that could not be read again."""
+    adapter = _adapter(value.__class__)
+    content = adapter.dump_json((value,), exclude_defaults=isinstance(value, Findings), warnings=False)
+    adapter.validate_json(content)
+    return content.decode()
 
 
 @cache
-def _adapter(kind: type) -> Any:
+def _adapter(kind: Any) -> Any:
+    """For a tuple of one, since a dataclass takes no configuration. A pipeline's score may be infinite."""
     from pydantic import TypeAdapter
 
-    return TypeAdapter(kind)
+    return TypeAdapter(tuple[kind], config={"ser_json_inf_nan": "constants"})

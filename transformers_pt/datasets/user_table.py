@@ -16,7 +16,9 @@ from transformers_pt.readers.tables.roles import key
 logger = logging.getLogger(__name__)
 
 #: What a failed formula leaves, in a spreadsheet of any language.
-_ERROR = re.compile(r"'?(?:#[¡¿]?[^\W\d_][\w/. ]{1,15}[!?]|#[NН][/.]?[A-ZД]\.?|#GETTING_DATA|Err:\d{3})")
+_ERROR = re.compile(
+    r"'?(?:#[¡¿]?[^\W\d_][\w/. ]{1,15}[!?]|#[NН][/.]?[A-ZД]\.?|#GETTING_DATA|#UNCALCULATED!.*|Err:\d{3})"
+)
 
 
 def read_table(
@@ -89,6 +91,6 @@ def refuse_errors(table: pd.DataFrame) -> None:
     for name, cells in table.items():
         if len(errors := cells[cells.map(_ERROR.fullmatch).astype(bool)]):
             raise FramesError(
-                f"{errors.index[0]}: the cell under {name!r} holds {errors.iloc[0]}, which a failed formula "
-                "leaves. Type its value."
+                f"{errors.index[0]}: the cell under {name!r} holds {errors.iloc[0]}, which a formula "
+                "with no result leaves. Type its value."
             )

@@ -13,6 +13,7 @@ from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.core.summary import Result, Summary, map_of
 from transformers_pt.report import comparison, excerpts, map_wording, markup, prose, wording
 from transformers_pt.report.safety import one_line, web_address
+from transformers_pt.text.non_opinions import NON_ANSWER
 
 #: Past either, the page holds a sample. The bytes are those of the whole page.
 MOST_COMMENTS, MOST_BYTES = 20_000, 9_500_000
@@ -35,7 +36,7 @@ class Data(NamedTuple):
 
 def is_withheld(label: Label) -> bool:
     """What its author, a moderator or the user took down is never quoted."""
-    return bool(label.comment.withdrawn) or (label.corrected and label.status != KEPT)
+    return label.comment.withdrawn not in (None, "", NON_ANSWER) or (label.corrected and label.status != KEPT)
 
 
 def data(results: Sequence[Result], quoted: set[tuple[int, str]], taken: int) -> Data:

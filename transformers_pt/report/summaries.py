@@ -63,9 +63,9 @@ class Report(Sequence[Each]):
         A name that ends in .frames saves the analysis. If that file exists, its decisions are kept.
         """
         if self._analysis and is_analysis(path):
-            from transformers_pt.analysis import store
+            from transformers_pt.analysis import saving
 
-            store.save(self._analysis.only([each.discussion.id for each in self]), Path(path))
+            saving.save(self._analysis.only([each.discussion.id for each in self]), Path(path))
             return
         format = format or format_of(path)
         # Without a byte order mark, Excel reads CSV in the machine's legacy encoding.

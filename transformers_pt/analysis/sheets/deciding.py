@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from transformers_pt.analysis.analysis import Analysis
@@ -29,14 +28,14 @@ _Change = tuple[str, str, str]
 
 def corrected(analysis: Analysis, sheet: Sheet, unlisted: Analysis | None = None) -> Analysis:
     """`unlisted` is the same run with no list of points, which a sheet of version 1 may have come from."""
-    time, decisions, doubts = datetime.now(UTC).isoformat(timespec="seconds"), list(analysis.decisions), {}
+    time, decisions, doubts = datetime.now(UTC).isoformat(timespec="seconds"), list(analysis.log), {}
     others = {each.findings.discussion.id: each for each in unlisted.labelled()} if unlisted else {}
     for labelled in analysis.labelled():
         name = labelled.findings.discussion.id
         own = _Discussion(labelled, sheet.rows.get(name, []), others.get(name), time)
         decisions += own.decisions
         doubts[name] = (*sheet.warnings, *own.warnings())
-    return replace(analysis, decisions=tuple(decisions), doubts=doubts)
+    return analysis.changed(log=tuple(decisions), doubts=doubts)
 
 
 class _Discussion:
@@ -64,6 +63,11 @@ class _Discussion:
             if row.written and any(x.label not in typed and x.source == row.place for x in held.values()):
                 self._places[_STANDS] += [row.place] * (row.found is None)
         self.decisions = list((carried | made).values())
+        # As happens to a sheet of version 1 that was written under --frames.
+        removed = Counter(each.label for each in made.values() if each.value == NO and assumed)
+        sizes = {code: len(labelled.members(code)) for code in labelled.frames}
+        if lost := [f"{code.id} ({size:,})" for code, size in sizes.items() if 0 < size == removed[code.key]]:
+            self._places[f"every comment is taken out of {', '.join(lost)}"] = ["In the corrections"]
 
     def warnings(self) -> Iterator[str]:
         for cause, places in self._places.items():

@@ -1,18 +1,43 @@
-"""An analysis without the input's other columns, which may hold names and addresses."""
+"""Saving an analysis: onto what its file already holds, and with only the columns in use."""
 
+import logging
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
+from transformers_pt.analysis import rerun, store
 from transformers_pt.analysis.analysis import Analysis
 from transformers_pt.analysis.views.groups import position
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.system import files
+
+logger = logging.getLogger(__name__)
 
 _Header = tuple[str, ...]
 
 
-def without_other_columns(analysis: Analysis) -> Analysis:
-    """The texts, the ids and the groups stay. A comment's author, parent and votes are its own fields."""
+def exists(path: Path) -> bool:
+    with files.writing(path):
+        return path.is_file() and path.stat().st_size > 0
+
+
+def save(analysis: Analysis, path: Path) -> Analysis:
+    """The file is read again, since decisions may have been added during the run. Gives all that it holds."""
+    if not exists(path):
+        with files.replacing(path) as scratch, store.opened(scratch, name=path) as database:
+            store.write(database, _parts(analysis), path)
+        return analysis
+    with store.opened(path, "BEGIN IMMEDIATE") as database:
+        earlier = Analysis.of(*store.read(database, path)[:3])
+        for warning in rerun.check(earlier, [each.discussion for each in analysis.findings], path):
+            logger.warning("%s", warning)
+        store.write(database, _parts(analysis := rerun.onto(earlier, analysis)), path)
+    return analysis
+
+
+def _parts(analysis: Analysis) -> store.Parts:
+    """Without the input's other columns, which may hold names and addresses."""
     discussions, by = [each.discussion for each in analysis.findings], {}
     used: dict[_Header, set[int]] = {}
     for each in discussions:
@@ -24,7 +49,7 @@ def without_other_columns(analysis: Analysis) -> Analysis:
                 own.update([at, *(n for n, other in enumerate(header) if other.startswith(f"{name}/"))])
     findings = tuple(replace(x, discussion=_thinned(x.discussion, used)) for x in analysis.findings)
     options = replace(analysis.options, by=tuple(by.get(each, each) for each in analysis.options.by))
-    return replace(analysis, findings=findings, options=options)
+    return options.as_stored(), findings, analysis.log, analysis.doubts
 
 
 def _header(comment: Comment) -> _Header:
