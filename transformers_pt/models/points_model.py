@@ -1,6 +1,7 @@
 """The points model: one cross-encoder that answers the four questions behind a map.
 
-It is a public entailment model with a low-rank adapter from `pt-frames train points`.
+It is a public entailment model with a low-rank adapter from `pt-frames train points`. It tells capitals
+apart, so every text is put in one case for it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from transformers_pt.models.runtime.cache import cached
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.weights import Weights, load
 from transformers_pt.models.vectors import sigmoid, softmax
+from transformers_pt.text.capitals import caseless
 from transformers_pt.text.words import opening
 
 KIND = "points"
@@ -31,16 +33,16 @@ _PARENT_WORDS = 30
 
 
 def stance_pair(text: str, claim: str, parent: str = "") -> Pair:
-    context = f"Someone said: {opening(parent, _PARENT_WORDS)} My reply: " if parent else ""
-    return context + text, f"The author agrees: {claim}"
+    context = f"Someone said: {caseless(opening(parent, _PARENT_WORDS))} My reply: " if parent else ""
+    return context + caseless(text), f"The author agrees: {caseless(claim)}"
 
 
 def headline_pair(sentence: str, title: str) -> Pair:
-    return sentence, f"A clear point on: {opening(title, 16)}"
+    return caseless(sentence), f"A clear point on: {caseless(opening(title, 16))}"
 
 
 def claim_pair(title: str) -> Pair:
-    return title, "This is an opinion or a proposal."
+    return caseless(title), "This is an opinion or a proposal."
 
 
 class PointsModel:
@@ -58,6 +60,7 @@ class PointsModel:
 
     def matches(self, pairs: Sequence[Pair]) -> np.ndarray:
         """For each sentence and point, the log-odds that the sentence makes the point."""
+        pairs = [(caseless(sentence), caseless(point)) for sentence, point in pairs]
         return self._logits(pairs)[:, OUTPUTS.index("match")]
 
     def headlines(self, sentences: Sequence[str], title: str) -> np.ndarray:

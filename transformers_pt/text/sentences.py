@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
+from transformers_pt.text.capitals import unshouted
 from transformers_pt.text.cleaning import clean_paragraph
 from transformers_pt.text.paragraphs import Span, paragraph_spans
 from transformers_pt.text.words import UNSPACED, has_words
@@ -36,7 +37,7 @@ def own_sentences(text: str, language: str = "en", plain: bool = False) -> dict[
 def _cut(paragraph: str, language: str) -> Iterator[Span]:
     """sentencex knows no Markdown: it would cut inside an address, before `**` and after a list's number."""
     start = 0
-    for boundary in sentencex.get_sentence_boundaries(language, paragraph):
+    for boundary in sentencex.get_sentence_boundaries(language, unshouted(paragraph)):
         stop = boundary["start_index"] + len(boundary["text"].rstrip())
         closing = _CLOSING_MARKS.match(paragraph, stop)
         if closing and stop > start and not _LIST_NUMBER.fullmatch(paragraph, start, stop):

@@ -43,11 +43,7 @@ class Terms:
         forms = defaultdict(list)
         for key, written in (pair for use in uses for pair in use.items()):
             forms[key].append(written)
-        bound = [
-            key
-            for key, own in forms.items()
-            if len(own) >= max(2 if all(map(str.istitle, own)) else 3, _BOUND * len(uses))
-        ]
+        bound = [key for key, own in forms.items() if len(own) >= max(3, _BOUND * len(uses))]
         longest = max(bound, key=lambda key: (len(key), len(forms[key]), key), default=(term,))
         return [_commonest(forms[key]) for key in dict.fromkeys([(term,), longest])]
 

@@ -107,7 +107,8 @@ class Matcher:
     def log_odds(self, asked: Sequence[tuple[int, str]]) -> np.ndarray:
         """For each sentence and headline, those that the model gives to its making that point."""
         pairs = [(self.corpus.texts[at], headline) for at, headline in asked]
-        return np.where([text == headline for text, headline in pairs], _CERTAIN, self.model.matches(pairs))
+        are_same = [text.casefold() == headline.casefold() for text, headline in pairs]
+        return np.where(are_same, _CERTAIN, self.model.matches(pairs))
 
     def _queue(self, point: Sought) -> list[int]:
         order = np.argsort(-point.promise, kind="stable")

@@ -4,6 +4,7 @@ Four fifths of its 470 MB are word vectors. They stay on disk, where only those 
 """
 
 import json
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,12 @@ import numpy as np
 
 from transformers_pt.models.encoders.bert.parameters import WORDS, transposed
 from transformers_pt.models.encoders.kinds import settings
-from transformers_pt.models.encoders.sentence import Encoder, OnnxEncoder, encoder
+from transformers_pt.models.encoders.sentence import Encoder, OnnxEncoder
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.models.runtime.batching import has_cuda
 from transformers_pt.models.runtime.onnx_sessions import OnnxNetwork, signed_products_overflow
 from transformers_pt.models.runtime.prepared import prepared
+from transformers_pt.text.capitals import caseless
 
 #: Model-written. They show the quantizer other scripts, and texts of a word or two.
 _SAMPLE = """
@@ -29,7 +31,14 @@ _SAMPLE = """
 """
 
 
-class QuickMultilingual(OnnxEncoder):
+class Multilingual(Encoder):
+    """Unlike the English MiniLM, it has no rule of its own for capitals, and hardly knows a word in them."""
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        return super().encode(list(map(caseless, texts)))
+
+
+class QuickMultilingual(Multilingual, OnnxEncoder):
     _MAX_TOKENS = 128  # sentence-transformers' limit for it
     #: Raise the number whenever the 8-bit model changes.
     _FORM = "eight-bits-v1"
@@ -59,7 +68,7 @@ class QuickMultilingual(OnnxEncoder):
 @cache
 def multilingual_encoder(name: str) -> Encoder:
     """On a GPU, or at full precision, it runs as any other sentence-transformers model does."""
-    return QuickMultilingual(name) if precision() == "fast" and not has_cuda() else encoder(name)
+    return QuickMultilingual(name) if precision() == "fast" and not has_cuda() else Multilingual(name)
 
 
 def _mapped(path: Path) -> dict[str, np.ndarray]:

@@ -52,7 +52,7 @@ class Space:
 def _sample(counts: Counter[str]) -> list[str]:
     """By hash. A sentence that n comments hold comes √n times: a form letter is seen, and drowns nothing."""
     drawn = (
-        (zlib.crc32(f"{copy} {text}".encode(errors="replace")), text)
+        (zlib.crc32(f"{copy} {text.casefold()}".encode(errors="replace")), text)
         for text, count in counts.items()
         for copy in range(round(math.sqrt(count)))
     )

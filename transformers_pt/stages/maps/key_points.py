@@ -14,6 +14,7 @@ from transformers_pt.models.subjects.small_talk import NO_HEADLINES
 from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.maps.comment_stance import REPLIES
 from transformers_pt.stages.maps.labeller import claims, encoded
+from transformers_pt.text.capitals import caseless
 from transformers_pt.text.claims import claim
 
 _SIGNS = {"pro": 1, "con": -1}
@@ -57,7 +58,7 @@ class KeyPoints(Stage):
     def _mapped(self, rows: pd.DataFrame) -> pd.DataFrame:
         models, title = bundle(self.models), claim(rows["query"].iloc[0])
         keys = pd.DataFrame(
-            {"text": rows["text"], "side": rows.reindex(columns=["stance"])["stance"].map(_SIGNS)}
+            {"text": rows["text"].map(caseless), "side": rows.reindex(columns=["stance"])["stance"].map(_SIGNS)}
         )
         # Copies are read once, and in an order that does not depend on that of the rows.
         number = keys.fillna({"side": 0}).groupby(["text", "side"]).ngroup().to_numpy()
@@ -93,7 +94,7 @@ class KeyPoints(Stage):
             members = {at: chance for at, chance in found.members.items() if corpus.sides[at] * side >= 0}
             if corpus.support(members) > 1:
                 points.append(_Point(corpus.texts[found.headline], side, members))
-        return sorted(points, key=lambda point: (-corpus.support(point.members), point.text))
+        return sorted(points, key=lambda point: (-corpus.support(point.members), caseless(point.text)))
 
     def provenance(self) -> dict[str, str]:
         return {"Points model": points_model(self.models).description}
@@ -145,6 +146,7 @@ def _joined(rows: pd.DataFrame, number: np.ndarray, points: Sequence[_Point]) ->
     if "frame" in out:
         for at in (
             out[~alone]
+            .assign(text=out["text"].str.casefold())
             .sort_values(["centrality", "text"], ascending=False)
             .groupby("cluster")
             .groups.values()
