@@ -11,7 +11,7 @@ from transformers_pt.cli import guarded
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--collection", default="cmv", metavar="NAME|DIR")
-    parser.add_argument("--no-text", action="store_true", help="skip the row that needs the points model")
+    parser.add_argument("--no-text", action="store_true", help="skip the row from the text alone")
     args = parser.parse_args()
     sys.exit(
         guarded(

@@ -1,4 +1,4 @@
-"""Which side of the claim each comment is on, from who answers whom. No model reads the text."""
+"""Which side of the claim each comment is on, from who answers whom."""
 
 import re
 from collections import Counter
@@ -17,6 +17,10 @@ _POSTER = 0.98
 _CONSISTENT = 0.8  # that a comment is on its author's usual side
 _CLEAR = 0.8
 _ROUNDS = 60
+#: That a comment takes a side, in log-odds: a logistic regression on the development threads of `cmv`, over
+#: the points model's log-odds, the log of its words and that of its depth. Deep exchanges drift off the claim.
+_MODEL, _LENGTH, _DEPTH, _INTERCEPT = 0.55, 0.85, -0.85, -3.0
+_OF_AUTHOR = 0.3  # the weight of the mean over its author's comments
 # A delta, or an opening that agrees. The author may be an ally or a convert, or may go on with "but".
 _CONCESSION = re.compile(
     r"[∆Δ]|!delta|changed my (?:view|mind)"
@@ -91,6 +95,32 @@ class ChangeMyView:
         if comment.author and comment.author == discussion.author:
             return _POSTER
         return 1 - self.top if comment.parent is None else 0.5
+
+
+def takes_side(
+    discussion: Discussion, names: Sequence[str], odds: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    """For those comments, given the points model's log-odds that each does, and its number of words."""
+    depths, authors = _depths(discussion), {c.id: c.author for c in discussion.comments}
+    own = _MODEL * odds + _LENGTH * np.log1p(words) + _DEPTH * np.log1p([depths.get(n, 0) for n in names])
+    voices = np.unique(
+        [f"by {authors[n]}" if authors.get(n) else f"only {n}" for n in names], return_inverse=True
+    )[1]
+    usual = np.bincount(voices, own) / np.bincount(voices)
+    return (1 - _OF_AUTHOR) * own + _OF_AUTHOR * usual[voices] + _INTERCEPT >= 0
+
+
+def _depths(discussion: Discussion) -> dict[str, int]:
+    """0 for a reply to the post, and 1 for an orphan."""
+    known = {comment.id for comment in discussion.comments}
+    replies: dict[str | None, list[Comment]] = {}
+    for comment in discussion.comments:
+        replies.setdefault(comment.parent if comment.parent in known else None, []).append(comment)
+    found, pending = {}, [(comment, int(bool(comment.parent))) for comment in replies.get(None, ())]
+    for comment, depth in pending:
+        found[comment.id] = depth
+        pending += [(reply, depth + 1) for reply in replies.pop(comment.id, ())]
+    return found
 
 
 def with_authors(p_pro: np.ndarray, authors: Sequence[str | None]) -> np.ndarray:

@@ -7,16 +7,18 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.models import reply_tree
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.points_model import points_model, stance_pair
+from transformers_pt.models.vectors import sigmoid
 from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.maps.labeller import claims
 from transformers_pt.text.claims import claim, is_yes_or_no
 from transformers_pt.text.cleaning import clean_text, gone
 from transformers_pt.text.language import shares
+from transformers_pt.text.words import word_count
 
 #: The kinds of evidence, best first.
 STATED, REPLIES, TEXT, NONE = "stated", "replies", "text", "none"
 
-_SURE_OF_TREE = 0.7
+_SURE_OF_TREE = 0.55
 _TAKES_NO_SIDE = 0.6
 _NONE_IN_TRAINING, _MOST_SHIFT, _FEW = 0.2, 4, 10
 
@@ -25,9 +27,9 @@ class CommentStance(Stage):
     """Adds each comment's `stance` toward the query's first line: pro, con, none (no side) or unclear.
 
     It also adds `p_pro`, which assumes that a side is taken, and the `evidence`. That is the best that the
-    comment's discussion has: stances that the source states (Kialo), the reply tree (ChangeMyView), or else
-    the text, with its parent and its author's other comments. A side needs the probability `confidence`
-    from a text. If the query is no claim, every stance is unclear. Rows need no discussion.
+    comment's discussion has: stances that the source states (Kialo), the reply tree together with the text
+    (ChangeMyView), or else the text, with its parent and its author's other comments. A side needs the
+    probability `confidence` from a text alone. If the query is no claim, every stance is unclear. Rows need no discussion.
     """
 
     def __init__(
@@ -50,20 +52,29 @@ class CommentStance(Stage):
         for at, rows in claims(inp):
             discussion = by_id.get(rows["discussion"].iloc[0]) if "discussion" in rows else None
             discussion, title = discussion or Discussion(""), claim(rows["query"].iloc[0])
-            kind, known = self._from_tree(discussion) if title else (NONE, {})
-            if known:
-                evidence[at], p_pro[at] = kind, [known.get(docno, 0.5) for docno in rows["docno"]]
-                stance[at] = _sides(p_pro[at], 1 - p_pro[at], _SURE_OF_TREE)
+            if title and (stated := reply_tree.stated(discussion)):
+                evidence[at], p_pro[at] = STATED, [stated.get(docno, 0.5) for docno in rows["docno"]]
+                stance[at] = _sides(p_pro[at], 1 - p_pro[at], 1)
+            elif title and self.tree and reply_tree.is_change_my_view(discussion):
+                known = self.tree.p_pro(discussion)
+                evidence[at], (p_pro[at], stance[at]) = (
+                    REPLIES,
+                    self._with_tree(rows, title, discussion, known),
+                )
             elif title and self._is_claim(title):
                 evidence[at], (p_pro[at], stance[at]) = TEXT, self._from_text(rows, title, discussion)
         return inp.assign(stance=stance, p_pro=p_pro, evidence=evidence)
 
-    def _from_tree(self, discussion: Discussion) -> tuple[str, dict[str, float]]:
-        if stated := reply_tree.stated(discussion):
-            return STATED, stated
-        if self.tree and reply_tree.is_change_my_view(discussion):
-            return REPLIES, self.tree.p_pro(discussion)
-        return NONE, {}
+    def _with_tree(
+        self, rows: pd.DataFrame, title: str, discussion: Discussion, known: dict[str, float]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The tree puts every comment on a side, small talk too. So the text says whether it takes one."""
+        pro, con, none = self._read(rows, title, discussion).clip(1e-6).T
+        of_tree = np.clip([known.get(docno, 0.5) for docno in rows["docno"]], 0.001, 0.999)
+        p_pro = sigmoid(np.log(of_tree / (1 - of_tree)) + np.log(pro / con))
+        words = rows["text"].map(word_count).to_numpy()
+        sided = reply_tree.takes_side(discussion, rows["docno"].tolist(), np.log((pro + con) / none), words)
+        return p_pro, np.where(sided, _sides(p_pro, 1 - p_pro, _SURE_OF_TREE), "none")
 
     def _is_claim(self, title: str) -> bool:
         models = bundle(self.models)
@@ -75,7 +86,7 @@ class CommentStance(Stage):
     def _from_text(
         self, rows: pd.DataFrame, title: str, discussion: Discussion
     ) -> tuple[np.ndarray, np.ndarray]:
-        pro, con, none = self._read(rows, title, discussion).T
+        pro, con, none = _adapted(self._read(rows, title, discussion)).T
         p_pro, sided = pro / (pro + con), none < _TAKES_NO_SIDE
         authors = {comment.id: comment.person for comment in discussion.comments}
         p_pro[sided] = reply_tree.with_authors(
@@ -96,7 +107,7 @@ class CommentStance(Stage):
             stance_pair(text, title, above.get(docno, ""))
             for docno, text in rows[["docno", "text"]].to_numpy()
         ]
-        return _adapted(points_model(self.models).stances(pairs).astype(float))
+        return points_model(self.models).stances(pairs).astype(float)
 
     def provenance(self) -> dict[str, str]:
         return {"Points model": points_model(self.models).description}

@@ -24,7 +24,7 @@ _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 _FOUND, _GIVEN = (0.6, 6), (0.3, 24)
 #: Its scores run high. This was set by reading three German conversations, not on labels.
 _FOUND_MULTILINGUAL = (0.8, 6)
-_REPLIES_ON_CLAIM = 0.6  # a reply tree gives a side to chatter too; this is the share in `cmv`
+_REPLIES_ON_CLAIM = 0.8  # of the comments that get a side with a reply tree, the share in `cmv` that take one
 _SMALL_TALK = 0.6  # the cosine to a stock remark
 _ADDS = ["cluster", "point", "centrality"]
 
@@ -58,7 +58,10 @@ class KeyPoints(Stage):
     def _mapped(self, rows: pd.DataFrame) -> pd.DataFrame:
         models, title = bundle(self.models), claim(rows["query"].iloc[0])
         keys = pd.DataFrame(
-            {"text": rows["text"].map(caseless), "side": rows.reindex(columns=["stance"])["stance"].map(_SIGNS)}
+            {
+                "text": rows["text"].map(caseless),
+                "side": rows.reindex(columns=["stance"])["stance"].map(_SIGNS),
+            }
         )
         # Copies are read once, and in an order that does not depend on that of the rows.
         number = keys.fillna({"side": 0}).groupby(["text", "side"]).ngroup().to_numpy()
