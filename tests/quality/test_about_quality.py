@@ -18,12 +18,17 @@ SURVEY = Path(__file__).parents[2] / "docs" / "survey.csv"
 
 def counted(comments, subjects):
     (summary,) = tp.summarize(comments, about=list(subjects))
-    return {s.frame.label: {each.comment.id for each in summary.in_frame(s.frame.id)} for s in summary.sections}
+    return {
+        s.frame.label: {each.comment.id for each in summary.in_frame(s.frame.id)} for s in summary.sections
+    }
 
 
 def test_a_subject_that_nobody_raises_counts_nobody_and_one_in_other_words_is_found():
     absent = ["night buses", "water pollution", "parking fees", "trams"]
-    assert set(counted(SURVEY, [*absent, "outdoor dining", "road safety"])) == {"outdoor dining", "road safety"}
+    assert set(counted(SURVEY, [*absent, "outdoor dining", "road safety"])) == {
+        "outdoor dining",
+        "road safety",
+    }
 
 
 def test_one_mention_does_not_bring_in_the_comments_on_its_neighbours():

@@ -92,6 +92,21 @@ def test_the_most_agreed_and_the_most_divisive_allow_for_how_few_voted():
         assert "author 7" in text
 
 
+def minority(texts, votes, **options):
+    report = tp.map_arguments(pd.DataFrame({"text": texts, "votes": votes}), **options)
+    return [each["votes"] for each in json.loads(report.render("jsonl")).get("votes", {}).get("minority", ())]
+
+
+def test_the_largest_point_is_not_in_the_minority_however_few_make_it():
+    others = [f"Item{n} needs thing{n}." for n in range(100)]
+    assert minority([COST] * 4 + others, [500, 400, 300, 200, *[1] * 100]) == []
+    assert minority([COST] * 2 + [FAIR] * 6 + others, [500, 1, 400, *[1] * 105]) == [500]
+
+
+def test_a_side_that_is_barely_smaller_is_no_minority():
+    assert minority([FAIR] * 10 + [COST] * 9, [*[1] * 18, 500], title=CLAIM) == []
+
+
 def test_a_well_supported_point_of_the_smaller_side_is_shown_once():
     texts, votes = [*[FAIR] * 9, LETTER, COST, COST], [900, *[1] * 9, 500, 400]
     report = tp.map_arguments(pd.DataFrame({"text": texts, "votes": votes}), title=CLAIM)

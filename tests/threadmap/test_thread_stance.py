@@ -14,13 +14,14 @@ from transformers_pt.stages.maps.comment_stance import CommentStance
 from transformers_pt.text.claims import is_yes_or_no
 
 TEXT = "Free buses cost too much."
+UNSURE = "Maybe free buses would be used by the people who now drive into town, and maybe by others."
 
 
 def thread(*comments, title="CMV: Buses should be free", **known):
     return Discussion("p", title, comments=comments, **known)
 
 
-def said(id, parent=None, author=None, text=TEXT, **known):
+def said(id, parent=None, author=None, text=UNSURE, **known):
     return Comment(id, text, parent, author, **known)
 
 
@@ -51,12 +52,18 @@ def test_an_orphan_is_not_top_level_but_its_author_can_place_it():
         said("c", "lost", "u1"),
         said("d", "gone", "u2"),
     ]
-    assert stances(thread(*comments)) == {"a": "con", "b": "con", "c": "con", "d": "unclear"}
+    assert stances(thread(*comments)) == {"a": "con", "b": "con", "c": "con", "d": "pro"}  # d by its text
 
 
-@pytest.mark.parametrize("text", ["Δ for that.", "You're absolutely right.", "I agree, and it is slow."])
-def test_a_comment_that_concedes_is_unclear(text):
-    assert stances(thread(said("a"), said("b", "a", text=text))) == {"a": "con", "b": "unclear"}
+@pytest.mark.parametrize("opening", ["Δ for that.", "You're absolutely right.", "I agree, and it is slow."])
+def test_the_text_places_a_comment_that_concedes(opening):
+    concedes = said("b", "a", text=f"{opening} Buses should not be free.")
+    assert stances(thread(said("a"), concedes)) == {"a": "con", "b": "con"}
+
+
+def test_a_reply_that_says_nothing_on_the_claim_takes_no_side():
+    comments = [said("a"), said("b", "a", text="My cat sleeps."), said("c", "b")]
+    assert stances(thread(*comments)) == {"a": "con", "b": "none", "c": "con"}
 
 
 def test_a_deleted_comment_still_counts_as_a_step():
@@ -118,7 +125,7 @@ def test_an_authors_other_comments_count_and_nobody_elses_do():
     alone = read(elsewhere(unsure))["p_pro"]["x"]
     crowd = [said(str(n), author=f"other{n}") for n in range(20)]
     assert read(elsewhere(unsure, *crowd))["p_pro"]["x"] == pytest.approx(alone)
-    assert stances(elsewhere(unsure, said("a", author="u1"), said("b", author="u1")))["x"] == "pro"
+    assert stances(elsewhere(unsure, said("a", None, "u1", TEXT), said("b", None, "u1", TEXT)))["x"] == "pro"
     anonymous = [replace(unsure, author="Anonymous"), said("a", author="Anonymous")]
     assert read(elsewhere(*anonymous))["p_pro"]["x"] == pytest.approx(alone)
 
@@ -128,7 +135,7 @@ def test_a_reply_is_read_with_its_parent(monkeypatch):
     monkeypatch.setattr(
         PointsModel, "stances", lambda model, pairs: asked.extend(pairs) or answer(model, pairs)
     )
-    stances(elsewhere(said("a"), said("b", "a", text="I agree.")))
+    stances(elsewhere(said("a", text=TEXT), said("b", "a", text="I agree.")))
     assert [TEXT in text and "I agree." in text for text, _ in asked] == [False, True]
 
 

@@ -10,7 +10,8 @@ from transformers_pt.core.shares import wilson
 _DIVIDED, _SURELY = 1 / 3, 0.2  # the losing side's least share, as counted and at its interval's low end
 _LEAST_VOTES = 5
 _WELL_SUPPORTED = 0.25  # the best part of the comments that have votes
-_RARE = 0.05  # of the comments
+_RARE, _OF_LARGEST = 0.05, 1 / 3  # a rare point's most comments, as a share of all and of the largest point's
+_SMALLER = 2 / 3  # of the other side; a narrower lead is within the models' error
 
 
 def support(comment: Comment) -> float:
@@ -37,15 +38,21 @@ def most_divisive(labels: Iterable[Label]) -> list[Comment]:
 def backed_minority(found: ArgumentMap) -> list[Comment]:
     """Among the best supported comments, those on the smaller side and those that make only rare points.
 
-    Those that make a point come first.
+    Those that make a point come first. None makes the largest point, whichever side that is on.
     """
     voted = _best_first(c for c in _originals(found.mapped.values()) if c.votes is not None)
     best = [found.mapped[c.id] for c in voted[: round(_WELL_SUPPORTED * len(voted))] if _is_backed(c)]
     pro, con = (found.size(found.split[side]) for side in ("pro", "con"))
-    smaller = "pro" if pro < con else "con" if con < pro else ""
-    most = max(2, _RARE * len(found.mapped))
-    rare = {point.cluster for point in found.points if found.tally(point).comments <= most}
-    chosen = [each for each in best if each.stance == smaller or (each.points and rare >= {*each.points})]
+    smaller = "pro" if pro < _SMALLER * con else "con" if con < _SMALLER * pro else ""
+    sizes = {point.cluster: found.size(found.tally(point)) for point in found.points}
+    largest = max(sizes.values(), default=0)
+    most = min(max(2, _RARE * found.size(found.everyone)), _OF_LARGEST * largest)
+    chosen = [
+        each
+        for each in best
+        if (size := max(map(sizes.__getitem__, each.points), default=None)) != largest
+        and (each.stance == smaller or (size and size <= most))
+    ]
     firsts = {each.points or each.comment.id: each for each in reversed(chosen)}.values()  # a point once
     return [
         each.comment

@@ -37,6 +37,10 @@ def stance_pair(text: str, claim: str, parent: str = "") -> Pair:
     return context + caseless(text), f"The author agrees: {caseless(claim)}"
 
 
+def match_pair(sentence: str, point: str) -> Pair:
+    return caseless(sentence), caseless(point)
+
+
 def headline_pair(sentence: str, title: str) -> Pair:
     return caseless(sentence), f"A clear point on: {caseless(opening(title, 16))}"
 
@@ -60,8 +64,7 @@ class PointsModel:
 
     def matches(self, pairs: Sequence[Pair]) -> np.ndarray:
         """For each sentence and point, the log-odds that the sentence makes the point."""
-        pairs = [(caseless(sentence), caseless(point)) for sentence, point in pairs]
-        return self._logits(pairs)[:, OUTPUTS.index("match")]
+        return self._logits([match_pair(*pair) for pair in pairs])[:, OUTPUTS.index("match")]
 
     def headlines(self, sentences: Sequence[str], title: str) -> np.ndarray:
         """The probability that a sentence states a point without needing its context."""

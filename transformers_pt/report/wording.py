@@ -214,7 +214,7 @@ VOTED = {
     "agreed": ("Most agreed", "By the share of voters who agree, allowing for how few voted."),
     "divisive": ("Most divisive", "Those whose votes split most evenly, allowing for how few voted."),
     "minority": (
-        "In the minority, but well supported",
+        "In the minority of comments, but well supported",
         "Among the best supported quarter of the comments, those on the smaller side or with a rare point.",
     ),
 }

@@ -11,6 +11,7 @@ _BREAK = re.compile(r"<br\s*+/?>|</?(?:p|li|div)>", re.IGNORECASE)
 _OPENS_BLOCK = re.compile(r"\s*+(?:[-*+•–]\s|#|\||\(?(?:\d{1,3}|[a-z])[.)]\s|[-*_=]{3}|\[[^\[\]]++\]:)")
 _CLOSES_BLOCK = re.compile(r"^\s*+(?:#|[-*_=]{3})|[:|]\s*+$")
 _STOP = re.compile(r"""[.!?…。！？؟।]["'”’»」』）)\]*_]{0,3}\s*+$""")
+_DANGLES = re.compile(r"\b(?:A|AN|THE|AND|OR|BUT|OF|TO|FOR|WITH|THAT|IS|ARE|MY|OUR)\s*$")
 _WRAPPED_AT = range(30, 131)  # characters
 
 
@@ -48,10 +49,15 @@ def _is_wrap(above: str, below: str, punctuated: bool) -> bool:
     """People also type lists a line an item, with no bullets or stops, so one sign is not enough."""
     if _OPENS_BLOCK.match(below) or _CLOSES_BLOCK.search(above):
         return False
-    goes_on = below.lstrip()[0].islower() or above.rstrip().endswith(",")
+    goes_on = _goes_on(above, below) or above.rstrip().endswith(",")
     if _STOP.search(above):  # as after "et al."; the sentence splitter decides
         return len(above) in _WRAPPED_AT and punctuated
     return goes_on + (len(above) in _WRAPPED_AT) + punctuated >= 2
+
+
+def _goes_on(above: str, below: str) -> bool:
+    """Whether a line starts within a sentence. In capitals, only a last word such as "THE" tells."""
+    return bool(_DANGLES.search(above[-8:])) if below.isupper() else below.lstrip()[0].islower()
 
 
 def _at_tags(text: str, span: Span) -> list[Span]:

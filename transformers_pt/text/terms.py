@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
+from transformers_pt.text.capitals import unshouted
 from transformers_pt.text.paragraphs import Span
 from transformers_pt.text.stop_words import stop_words
 from transformers_pt.text.words import MARKS, UNSPACED, stemmer
@@ -92,7 +93,7 @@ def _chinese_spans(text: str) -> list[Span]:
 
 def initials(text: str) -> set[str]:
     """The acronyms of its capitalized names, in lower case: "tfa" and "ta" for "Teach for America"."""
-    names = [name.split() for name in _NAME.findall(text)]
+    names = [name.split() for name in _NAME.findall(unshouted(text))]
     spelt = [[word[0] for word in name if short or word[0].isupper()] for name in names for short in (0, 1)]
     runs = [each[first:stop] for each in spelt for stop in range(len(each) + 1) for first in range(stop - 1)]
     return {"".join(run).lower() for run in runs}

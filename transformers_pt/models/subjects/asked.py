@@ -16,7 +16,7 @@ NEAR = 0.3
 #: Languages that write a compound as one word, and what a stem counts for inside one.
 _COMPOUNDS, _IN_COMPOUND = {"da", "de", "et", "fi", "hu", "nb", "nl", "sv"}, 0.9
 #: Of the nearest sentences that the entailment model reads, one must be about the subject at this chance.
-_READ, _LIKELY = 3, 0.25
+_READ, _LIKELY = 3, 0.3
 
 
 def nearness(subject: str, texts: Sequence[str], space: Space, models: Bundle) -> tuple[np.ndarray, bool]:

@@ -29,7 +29,8 @@ class CommentStance(Stage):
     It also adds `p_pro`, which assumes that a side is taken, and the `evidence`. That is the best that the
     comment's discussion has: stances that the source states (Kialo), the reply tree together with the text
     (ChangeMyView), or else the text, with its parent and its author's other comments. A side needs the
-    probability `confidence` from a text alone. If the query is no claim, every stance is unclear. Rows need no discussion.
+    probability `confidence` from a text alone. If the query is no claim, every stance is unclear. Rows
+    need no discussion.
     """
 
     def __init__(

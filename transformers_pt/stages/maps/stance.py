@@ -11,6 +11,7 @@ from transformers_pt.models.bundle import bundle
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.stages.base import checksum
 from transformers_pt.stages.maps.labeller import Labeller, claims
+from transformers_pt.text.capitals import unshouted
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -53,7 +54,8 @@ class Stance(Labeller):
             if self.classifier:
                 p_pro[positions] = self._classified(rows)["pro"]
             else:
-                p_pro[positions] = self._calibrated[0].p_pro(rows["query"].iloc[0], rows["text"].tolist())
+                claim, *texts = map(unshouted, [rows["query"].iloc[0], *rows["text"]])
+                p_pro[positions] = self._calibrated[0].p_pro(claim, texts)
         sure = np.maximum(p_pro, 1 - p_pro) >= self.confidence
         return inp.assign(stance=np.where(sure, np.where(p_pro >= 0.5, "pro", "con"), "unclear"), p_pro=p_pro)
 

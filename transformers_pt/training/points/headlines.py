@@ -23,9 +23,7 @@ def examples(labelled: Sequence[Labelled], random: Random) -> Iterator[Example]:
         title, label = line.split("\t")
         titles[title] = label == "1"
     for title, is_claim in titles.items():
-        for form in (
-            (title, title.title()) if is_claim else (title, title.title(), title.capitalize(), f"{title}.")
-        ):
+        for form in (title,) if is_claim else (title, f"{title}."):
             yield Example(claim_pair(form), "claim", is_claim)
 
 

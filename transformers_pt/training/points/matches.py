@@ -12,6 +12,7 @@ from transformers_pt.datasets import argkp21, perspectrum
 from transformers_pt.datasets.key_points import Labelled
 from transformers_pt.datasets.subjects import TRAIN, is_reported
 from transformers_pt.models.encoders.sentence import Encoder
+from transformers_pt.models.points_model import match_pair
 from transformers_pt.models.vectors import unit
 from transformers_pt.training.points.example import Example, some
 
@@ -62,5 +63,7 @@ def pairs(
         nearest = [texts[at] for at in np.argsort(-vectors[: len(texts)] @ vector) if texts[at] != headline]
         same = [text for text in nearest if made[text] & points]
         others = [text for text in nearest if not made[text] & points][:among]
-        yield from (Example((text, headline), "match") for text in some(same, right, random))
-        yield from (Example((text, headline), "match", False) for text in some(others, wrong, random))
+        yield from (Example(match_pair(text, headline), "match") for text in some(same, right, random))
+        yield from (
+            Example(match_pair(text, headline), "match", False) for text in some(others, wrong, random)
+        )
