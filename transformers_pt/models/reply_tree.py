@@ -19,7 +19,7 @@ _CLEAR = 0.8
 _ROUNDS = 60
 #: That a comment takes a side, in log-odds: a logistic regression on the development threads of `cmv`, over
 #: the points model's log-odds, the log of its words and that of its depth. Deep exchanges drift.
-_MODEL, _LENGTH, _DEPTH, _INTERCEPT = 0.55, 0.85, -0.85, -3.0
+_MODEL, _LENGTH, _DEPTH, _INTERCEPT = 0.55, 0.85, -0.85, -2.9
 _OF_AUTHOR = 0.3  # the weight of the mean over its author's comments
 # A delta, or an opening that agrees. The author may be an ally or a convert, or may go on with "but".
 _CONCESSION = re.compile(
