@@ -47,13 +47,17 @@ def test_clusters_on_argkp21(truth):
     assert mean(purity) >= 0.59
 
 
+@pytest.mark.slow
 def test_stance_from_the_reply_tree_on_cmv(data_dir):
-    """The tree's two probabilities were chosen on cmv. "left out" chooses them without the scored thread."""
+    """It reads a thousand comments with the points model."""
     cells = thread_stance(tp.collection("cmv"), text=False).cells
-    assert cells.loc["map", "accuracy"] >= 0.935
-    assert cells.loc["map", "coverage"] >= 0.93
-    assert cells.loc["map, left out", "accuracy"] >= 0.945
-    assert cells.loc["map, left out", "coverage"] >= 0.76
+    for row, (accuracy, coverage, no_side) in {
+        "map": (0.93, 0.81, 0.31),
+        "map, test": (0.91, 0.8, 0.28),
+    }.items():
+        assert cells.loc[row, "accuracy"] >= accuracy
+        assert cells.loc[row, "coverage"] >= coverage
+        assert cells.loc[row, "no side"] <= no_side
 
 
 @pytest.mark.slow

@@ -141,4 +141,4 @@ def test_the_senders_of_a_letter_and_of_its_negation_are_counted_apart():
     letter = "As a resident who uses the street every day I {} the plan and I urge the council to listen."
     verbs = [*["support"] * 4, *["do not support"] * 2, "oppose"]
     comments = tuple(Comment(str(n), letter.format(verb), plain=True) for n, verb in enumerate(verbs, 1))
-    assert Intake.of(Discussion("d", comments=comments)).copies == {"2": "1", "3": "1", "4": "1", "6": "5"}
+    assert Cleaned.of(Discussion("d", comments=comments)).copies == {"2": "1", "3": "1", "4": "1", "6": "5"}
