@@ -117,8 +117,9 @@ def test_about_finds_its_word_in_the_language(about, text):
     assert text in [each.comment.text for each in summary.in_frame(about.lower())]
 
 
+@pytest.mark.real_models
 def test_about_finds_its_word_in_a_compound_if_the_sentence_is_near():
-    texts = ["Mehr Geld durch Lohnsteuern.", "Mehr Geld durch Lohnsenkung.", *GERMAN]
+    texts = ["Mehr Geld durch Lohnsteuern.", "Zum Sommerfest will ich einen Kuchen beisteuern.", *GERMAN]
     (summary,) = tp.summarize(discussion(texts), about="Steuern")
     assert [each.comment.text for each in summary.in_frame("steuern")] == texts[:1]
 

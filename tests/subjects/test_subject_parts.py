@@ -31,8 +31,9 @@ def test_terms_are_the_stems_of_content_words(language, text, terms):
 
 def test_a_term_is_written_as_most_write_it_and_in_the_phrase_that_it_is_bound_to():
     texts = ["End the Electoral College.", "The Electoral College is old.", "Colleges, electoral or not"]
+    texts.append("WHY AN ELECTORAL COLLEGE?")
     assert Terms("en").wordings("colleg", texts) == ["College", "Electoral College"]
-    assert Terms("en").wordings("colleg", [*texts, "a college", "my college", "no college"]) == ["college"]
+    assert Terms("en").wordings("colleg", [*texts, *["a college"] * 4]) == ["college"]
 
 
 def test_initials():

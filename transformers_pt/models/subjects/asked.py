@@ -11,7 +11,7 @@ from transformers_pt.models.subjects.space import Space
 from transformers_pt.text.capitals import caseless
 from transformers_pt.text.words import stems
 
-#: A sentence is on the subject at this nearness, which one with all of the subject's words has.
+#: A sentence is on the subject at this nearness. One with all of the subject's words is nearer than any.
 NEAR = 0.28
 #: Languages that write a compound as one word, and what a stem counts for inside one.
 _COMPOUNDS, _IN_COMPOUND = {"da", "de", "et", "fi", "hu", "nb", "nl", "sv"}, 0.9
@@ -30,8 +30,8 @@ def nearness(subject: str, texts: Sequence[str], space: Space, models: Bundle) -
     cosines = space.vectors(texts) @ space.vectors([subject, *own_words]).T
     # A sentence that is nearer to "buses" than to "night buses" loses the difference.
     near = (2 * cosines[:, 0] - cosines.max(axis=1)).astype(float).clip(min=0)
-    near += NEAR * shared**4  # half of the words add next to nothing
-    counted = sorted(np.flatnonzero(near >= NEAR), key=lambda at: (-near[at], texts[at].casefold()))
+    near += np.where(shared == 1, 1, NEAR * shared**4)  # half of the words add next to nothing
+    counted = sorted(np.flatnonzero(near >= NEAR).tolist(), key=lambda at: (-near[at], texts[at].casefold()))
     if not counted or shared[counted].max() >= _IN_COMPOUND:
         return near, bool(counted)
     nearest = list(dict.fromkeys(caseless(texts[at]) for at in counted))[:_READ]
