@@ -195,7 +195,7 @@ def test_other_responses_do_not_replace_the_stored_ones(saved, no_models, name, 
 def test_a_new_analysis_can_take_the_decisions_of_another(saved, tmp_path):
     tp.map_arguments(saved, corrections=edited(tp.map_arguments(saved), CAT, stance="con"), analysis=saved)
     part = survey(tmp_path / "part.csv", [CAT, FAIR])
-    assert stances(tp.map_arguments(part, title=CLAIM, corrections=saved)) == {CAT: "con"}
+    assert stances(tp.map_arguments(part, corrections=saved)) == {CAT: "con"}
 
 
 def test_a_save_keeps_what_was_decided_while_it_ran(source, saved):
@@ -275,3 +275,92 @@ def test_a_file_of_version_1_opens_whole(no_models):
     (found,) = tp.map_arguments(Path(__file__).with_name("version-1.frames"))
     assert {point.text: found.tally(point).comments for point in found.points} == {FAIR: 3, COST: 3}
     assert (found.claim, found.by, found.corrected, found.dropped) == (CLAIM, "Area", 1, {"non-answer": 1})
+
+
+def statuses(report, column):
+    return dict(report.labels()[[column, "status"]].to_numpy())
+
+
+def test_a_decision_does_not_pass_to_another_id_with_the_same_words(tmp_path):
+    saved, rows = tmp_path / "a.frames", pd.DataFrame({"id": list("abc"), "text": [COST, CAT, FAIR]})
+    tp.summarize(rows, corrections=pd.DataFrame({"id": ["c"], "status": "test entry"}), analysis=saved)
+    assert statuses(tp.summarize(rows.assign(id=list("abz")), analysis=saved), "id")["z"] == "kept"
+
+
+def test_nor_to_another_row_of_a_form_letter(tmp_path):
+    saved, rows = tmp_path / "a.frames", pd.DataFrame({"Area": ["Far", "Near", "Here"], "text": FAIR})
+    options = {"columns": {"text": "text"}, "by": "Area", "analysis": saved}
+    sheet = tp.summarize(rows, **options).labels().assign(status=["out of area", "kept", "kept"])
+    tp.summarize(saved, corrections=sheet, analysis=saved)
+    late = pd.concat([pd.DataFrame({"Area": ["Late"], "text": CAT}), rows])
+    assert statuses(tp.summarize(late, **options), "Area") == dict.fromkeys(late["Area"], "kept") | {
+        "Far": "out of area"
+    }
+
+
+@pytest.fixture
+def questions(tmp_path):
+    rows = pd.DataFrame(
+        {"id": list("abc"), "What is good?": [FAIR, FAIR, CAT], "What is bad?": [COST, COST, LATE]}
+    )
+    tp.map_arguments(
+        rows, columns={"text": ["What is good?", "What is bad?"]}, analysis=tmp_path / "a.frames"
+    )
+    return rows, tmp_path / "a.frames"
+
+
+def test_decisions_stay_with_a_question_whose_number_changes(questions):
+    rows, saved = questions
+    tp.map_arguments(
+        saved, corrections=tp.map_arguments(saved).labels().replace("kept", "spam")[:1], analysis=saved
+    )
+    rows.insert(1, "What should we build?", ["Mend the roads.", "Plant more trees.", "Open the pool."])
+    now = tp.map_arguments(rows, columns={"text": list(rows)[1:]}, analysis=saved)
+    assert {each.discussion.title: each.kept for each in now} == {
+        "What should we build?": 3,
+        "What is good?": 2,
+        "What is bad?": 3,
+    }
+
+
+def test_a_list_for_one_question_leaves_the_others_list(questions):
+    _, saved = questions
+    for each, name in zip(tp.Analysis(saved).discussions, ["First", "Second"], strict=True):
+        tp.map_arguments(saved, discussion=each.id, points=pd.DataFrame({"point": [name]}), analysis=saved)
+    assert [[point.text for point in each.points] for each in tp.map_arguments(saved)] == [
+        ["First"],
+        ["Second"],
+    ]
+
+
+def test_a_new_title_still_tells_the_questions_apart(questions):
+    assert [each.discussion.part for each in tp.map_arguments(questions[1], title=CLAIM)] == [
+        "What is good?",
+        "What is bad?",
+    ]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_sheet_undoes_no_later_decision(saved, version):
+    first = edited(tp.map_arguments(saved), CAT, status="spam").drop(columns=["as written"] * (version == 1))
+    now = tp.map_arguments(saved, corrections=first, analysis=saved)
+    second = edited(now, CAT, status="kept")
+    second.loc[0, "stance"] = "none"
+    now = tp.map_arguments(saved, corrections=second, analysis=saved)
+    again = tp.map_arguments(saved, corrections=first, analysis=saved)
+    assert (again[0].kept, stances(again), "still holds" in again[0].warnings[-1]) == (
+        6,
+        {FAIR: "none"},
+        True,
+    )
+    assert tp.map_arguments(saved, corrections=edited(again, CAT, status="spam"))[0].kept == 5
+
+
+def test_merged_frames_have_the_comments_and_the_decisions_of_both(saved, tmp_path):
+    (before,) = report = tp.summarize(saved, codebook_out=tmp_path / "codes.csv")
+    tp.summarize(saved, corrections=edited(report, CAT, frames="political"), analysis=saved)
+    codes = pd.read_csv(tmp_path / "codes.csv").query("kind == 'frame'")
+    codes.loc[codes["id"].isin(["economic", "fairness_and_equality", "political"]), "name"] = "Mine"
+    (mine,) = (x for x in tp.summarize(saved, codebook=codes)[0].sections if x.frame.label == "Mine")
+    theirs = (x.members for x in before.sections if x.frame.id in ("economic", "fairness_and_equality"))
+    assert set(mine.members) == {"r5"}.union(*theirs)

@@ -143,3 +143,23 @@ def test_an_edited_list_of_points_and_an_unmatched_correction_do_not_quote_it(tm
     report = tp.map_arguments(responses(), points=tmp_path / "points.csv", corrections=sheet)
     assert sorted(report[0].tally(point).comments for point in report[0].points) == [2, 3]
     assert "Quuxley" not in everything(report, "html")
+
+
+@pytest.mark.parametrize("format", [*READ, "jsonl"])
+def test_nor_does_a_codebook_that_was_written_before_it_was_marked(format):
+    codes = pd.DataFrame({"kind": ["point", "subject"], "name": [ALONE, "Animals"], "wording": ALONE})
+    sheet = pd.DataFrame({"id": ["hidden2", "hidden3", "open"], "points": ["", "", SECRET]})
+    report = tp.summarize(responses(), variants="found", codebook=codes, corrections=sheet)
+    assert "Quuxley" not in everything(report, format)
+
+
+def test_a_point_can_be_given_by_the_name_that_stands_in_for_its_words():
+    sheet = tp.map_arguments(responses()).labels()
+    sheet.loc[4, "points"] = sheet.loc[2, "points"]
+    (found,) = tp.map_arguments(responses(), corrections=sheet)
+    assert [found.tally(point).comments for point in found.points] == [3, 3]
+
+
+def test_a_link_with_an_address_in_it_is_left_out():
+    report = tp.summarize(thread(tp.Comment("a", COST, url="https://example.org/r?to=quux%40example.org")))
+    assert [format for format in READ if "quux" in everything(report, format)] == []

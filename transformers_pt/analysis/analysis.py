@@ -11,6 +11,7 @@ from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.groups import read_groups
 from transformers_pt.analysis.views.labels import Labelled
+from transformers_pt.core.discussion import Discussion
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,12 +42,16 @@ class Analysis:
         vars(other := copy.copy(self)).update(parts)
         return other
 
+    @property
+    def discussions(self) -> list[Discussion]:
+        return [each.discussion for each in self.findings]
+
     def only(self, ids: Sequence[str]) -> Self:
         by_id = {each.discussion.id: each for each in self.findings}
         return self.changed(findings=tuple(by_id[each] for each in ids))
 
     def labelled(self) -> list[Labelled]:
-        by, groups = read_groups([each.discussion for each in self.findings], self.options.by)
+        by, groups = read_groups(self.discussions, self.options.by)
         decided = by_comment(self.log)
         return [
             Labelled(each, self.options, decided, by, groups.get(name, {}), self.doubts.get(name, ()))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from transformers_pt.analysis.analysis import Analysis
 from transformers_pt.analysis.options import Options
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT
 from transformers_pt.core.errors import FramesError
@@ -47,6 +48,19 @@ def options_of(
         options = options.given(frames=() if options.variants == "builtin" else None)
     options = options.given(frames=None if frames is None else tuple(names(frames)))
     options.check_frames()
+    return options
+
+
+def sparing_others(options: Options, earlier: Analysis, chosen: Sequence[str]) -> Options:
+    """A new table replaces the codes only of the `chosen` discussions that it has rows for."""
+    ids, before = list(dict.fromkeys([*(each.id for each in earlier.discussions), *chosen])), earlier.options
+    for kind in (SUBJECT, POINT):
+        is_given = any(each.kind == kind for each in options.codes)
+        spared = [x for x in ids if x not in chosen or (is_given and not options.of_kind(kind, x))]
+        if any(before.of_kind(kind, each) != options.of_kind(kind, each) for each in spared):
+            own = {each: (before if each in spared else options).of_kind(kind, each) for each in ids}
+            codes = [replace(code, discussion=each) for each in ids for code in own[each]]
+            options = options.with_codes(codes, [kind]).given(stance=options.stance)
     return options
 
 

@@ -3,31 +3,30 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from transformers_pt.analysis.analysis import Analysis
 from transformers_pt.analysis.findings import Findings
+from transformers_pt.analysis.pairing import same_comments, same_discussions
 from transformers_pt.core.codes import POINT, SUBJECT, Code
-from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.sheet import folded
 
-_EDITED = 0.7  # how alike two texts under one id must be, to be one comment
 _SAME_CODE = 0.5  # the share of two codes' comments that both must have
 _MAY_GO, _FEW = 0.1, 2  # of the stored responses, as test rows or withdrawn ones do
 
 
 def check(earlier: Analysis, discussions: Sequence[Discussion], name: object) -> list[str]:
     """Refuse an input that would replace stored responses. Gives a warning if a few have gone."""
-    instead = (
-        f"Give all the responses, or name a new analysis and add --corrections {name} for its decisions."
-    )
+    instead = f"Give all the responses, or name a new analysis and add --corrections {name} for its decisions and options."
     if not (pairs := _pairs(earlier, discussions)):
         raise FramesError(f"{name}: it is the analysis of other discussions. Name another file.")
-    warnings = []
+    warnings, staying = [], {x.id for x in earlier.discussions} - {x.discussion.id for x in pairs.values()}
+    if taken := sorted(staying & {each.id for each in discussions}):
+        raise FramesError(f"{name}: another of its discussions has the id {taken[0]!r}. {instead}")
     for new in (each for each in discussions if each.id in pairs):
         old = pairs[new.id].discussion
-        gone, held = len(old.comments) - len(_same_comments(old, new)), len(old.comments)
+        gone, held = len(old.comments) - len(same_comments(old, new)), len(old.comments)
         told = f"{name}: the input lacks {gone:,} of its {held:,} comments on {old.id!r}"
         if gone > max(_FEW, _MAY_GO * held) or 0 < gone == held:
             raise FramesError(f"{told}, so it is left as it is. {instead}")
@@ -35,26 +34,17 @@ def check(earlier: Analysis, discussions: Sequence[Discussion], name: object) ->
     return warnings
 
 
-def with_stored_ids(earlier: Analysis, discussions: Sequence[Discussion]) -> list[Discussion]:
-    """An id often comes from a file's name, which a later export changes."""
-    pairs = _pairs(earlier, discussions)
-    return [replace(x, id=pairs[x.id].discussion.id) if x.id in pairs else x for x in discussions]
-
-
 def onto(earlier: Analysis, later: Analysis) -> Analysis:
     """The later findings and options, with the decisions of both. Other earlier discussions stay too."""
-    pairs = _pairs(earlier, [each.discussion for each in later.findings])
-    findings, decided = {x.discussion.id: x for x in earlier.findings}, defaultdict(set)
-    moved: dict[str, tuple[str, dict[str, str]]] = {}
+    pairs, decided = _pairs(earlier, later.discussions), defaultdict(set)
     for decision in earlier.log:
         decided[decision.comment].add(decision.label)
-    for new in later.findings:
+    findings = {each.discussion.id: each for each in earlier.findings}  # by stored id, to keep their order
+    moved: dict[str, tuple[str, dict[str, str]]] = {}
+    for at, new in enumerate(later.findings):
         old = pairs.get(new.discussion.id)
         heir, codes = _heir(old, new, decided, later) if old else (new, {})
-        findings = {
-            heir.discussion.id if old and k == old.discussion.id else k: x for k, x in findings.items()
-        }
-        findings[heir.discussion.id] = heir
+        findings[old.discussion.id if old else f"\0{at}"] = heir
         moved |= {new.key(c): (heir.key(c), codes) for c in new.discussion.comments if later.log}
     decisions = dict.fromkeys(earlier.log)
     for each in later.log:
@@ -65,7 +55,7 @@ def onto(earlier: Analysis, later: Analysis) -> Analysis:
 
 def with_decisions_of(other: Analysis, analysis: Analysis, name: object) -> Analysis:
     """It keeps its own discussions, under their own ids."""
-    if not (pairs := _pairs(other, [each.discussion for each in analysis.findings])):
+    if not (pairs := _pairs(other, analysis.discussions)):
         raise FramesError(
             f"{name}: it is the analysis of other discussions, so none of its decisions applies."
         )
@@ -74,49 +64,15 @@ def with_decisions_of(other: Analysis, analysis: Analysis, name: object) -> Anal
 
 
 def _pairs(earlier: Analysis, discussions: Sequence[Discussion]) -> dict[str, Findings]:
-    """By a discussion's id, the stored one with that id or else with most of its texts."""
-    free = {each.discussion.id: each for each in earlier.findings}
-    pairs = {each.id: free.pop(each.id) for each in discussions if each.id in free}
-    texts = {name: {c.text for c in each.discussion.comments} for name, each in free.items()}
-    for new in (each for each in discussions if each.id not in pairs):
-        own = {each.text for each in new.comments}
-        shared = {name: len(own & texts[name]) for name in free}
-        if (best := max(shared, key=shared.__getitem__, default="")) and (
-            2 * shared[best] > min(len(own), len(texts[best]))
-        ):
-            pairs[new.id] = free.pop(best)
-    return pairs
-
-
-def _same_comments(old: Discussion, new: Discussion) -> dict[str, Comment]:
-    """By new id, the earlier comment. An id may be a row's number, so it never counts by itself."""
-    free, same = {each.id: each for each in old.comments}, {}
-    for each in new.comments:
-        if each.id in free and free[each.id].text == each.text:
-            same[each.id] = free.pop(each.id)
-    # From the end, since late responses that shift the others' numbers have come in above them.
-    by_text = defaultdict(list)
-    for each in free.values():
-        by_text[each.text].append(each)
-    for each in reversed(new.comments):
-        if each.id not in same and by_text[each.text]:
-            same[each.id] = free.pop(by_text[each.text].pop().id)
-    for each in new.comments:
-        if each.id not in same and each.id in free and _is_edited(free[each.id], each):
-            same[each.id] = free.pop(each.id)
-    return same
-
-
-def _is_edited(old: Comment, new: Comment) -> bool:
-    before, after = (each.text.casefold().split()[:200] for each in (old, new))
-    return bool(old.withdrawn or new.withdrawn) or SequenceMatcher(None, before, after).ratio() >= _EDITED
+    by_id = {each.discussion.id: each for each in earlier.findings}
+    return {new: by_id[old] for new, old in same_discussions(earlier.discussions, discussions).items()}
 
 
 def _heir(
     old: Findings, new: Findings, decided: Mapping[str, Collection[str]], later: Analysis
 ) -> tuple[Findings, dict[str, str]]:
     """`new` under the old keys of comments and codes; and the codes' keys that this changes."""
-    same = _same_comments(old.discussion, new.discussion)
+    same = same_comments(old.discussion, new.discussion)
     keys = {name: old.key(each) for name, each in same.items()}
     fresh, taken = replace(new, keys={}), set(keys.values())
     for each in new.discussion.comments:

@@ -8,9 +8,10 @@ from typing import Any
 
 from transformers_pt.analysis import SUFFIX, is_analysis, rerun, saving
 from transformers_pt.analysis.analysis import Analysis
-from transformers_pt.analysis.arguments import check_discussions, names, options_of
+from transformers_pt.analysis.arguments import check_discussions, names, options_of, sparing_others
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.pairing import with_stored_ids
 from transformers_pt.analysis.views.groups import read_groups
 from transformers_pt.core.codes import ABOUT, FRAME, POINT
 from transformers_pt.core.discussion import Discussion
@@ -35,26 +36,26 @@ def analyse(
     """Of the chosen discussions. What can be refused, by `check` too, is refused before the models run."""
     target, (source, saved) = _target(analysis), _saved(source, given)
     earlier = Analysis(target) if target and saving.exists(target) else None
-    options = options_of(base.options if (base := saved or earlier) else Options(), **given)
-    if saved:
-        read = [replace(x.discussion, title=given["title"] or x.discussion.title) for x in saved.findings]
-    else:
-        read = _read(source, options)
+    lender = Analysis(corrections) if is_analysis(corrections) else None
+    base = saved or earlier or lender or Analysis.of(Options(), ())
+    options = options_of(base.options, **given)
+    read = saved.discussions if saved and given["title"] is None else _read(source, options)
+    if stored := earlier or lender:
+        read = with_stored_ids(stored.discussions, read)
     if earlier:
         rerun.check(earlier, read, target)
-        read = rerun.with_stored_ids(earlier, read)
-    check_discussions(options, [each.id for each in read], given)
+    check_discussions(options, [each.id for each in (*read, *base.discussions)], given)
     check(discussions := chosen(read, discussion))
+    ids = [each.id for each in discussions]
+    options = sparing_others(options, base, ids)
     read_groups(discussions, options.by, is_saved=bool(saved))
-    correct = _corrector(corrections, read, options)
+    correct = None if lender or corrections is None else _corrector(corrections, read, options)
     made = Analysis.of(options, _findings(discussions, options, saved, source))
     for each in filter(None, (saved, earlier)):
         made = rerun.onto(each, made.changed(doubts=saved.doubts if saved else {}))
-    ids = [each.id for each in discussions]
-    mine = correct(made.only(ids))
-    if target:
-        mine = saving.save(rerun.onto(made, mine), target).only(ids)
-    return mine
+    mine = rerun.with_decisions_of(lender, made.only(ids), corrections) if lender else made.only(ids)
+    mine = correct(mine) if correct else mine
+    return saving.save(rerun.onto(made, mine), target).only(ids) if target else mine
 
 
 def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> list[Discussion]:
@@ -87,7 +88,8 @@ def _saved(source: Any, given: dict[str, Any]) -> tuple[Any, Analysis | None]:
             f"{found[0]}: an analysis is read alone, and its columns are chosen. To add responses or choose "
             "others, give the input, with the analysis after -o."
         )
-    return None, found[0] if isinstance(found[0], Analysis) else Analysis(found[0])
+    saved = found[0] if isinstance(found[0], Analysis) else Analysis(found[0])
+    return saved.discussions, saved
 
 
 def _read(source: Any, options: Options) -> list[Discussion]:
@@ -115,17 +117,14 @@ def _findings(
             logger.info("The analysis was made with other options, so the models run again.")
             run.check(options)
         for each in progress(missing, "Discussions", unit="discussion"):
-            note = held[each.id].note if saved else _SAMPLE_NOTE if source is locations.SAMPLE else ""
+            note = (
+                held[each.id].note if each.id in held else _SAMPLE_NOTE if source is locations.SAMPLE else ""
+            )
             found[each.id] = replace(run.find(each, options), note=note)
     return tuple(found[each.id] for each in discussions)
 
 
 def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Callable[[Analysis], Analysis]:
-    if source is None:
-        return lambda made: made
-    if is_analysis(source):
-        other = Analysis(Path(source))
-        return lambda made: rerun.with_decisions_of(other, made, source)
     from transformers_pt.analysis.sheets import deciding, names, reading
 
     frames = [*options.of_kind(ABOUT), *options.of_kind(FRAME)]
@@ -140,7 +139,7 @@ def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Cal
             x.kind == POINT for x in options.codes
         ):
             plain = options.with_codes((), [POINT])
-            unlisted = Analysis.of(plain, _findings([x.discussion for x in made.findings], plain, None, None))
+            unlisted = Analysis.of(plain, _findings(made.discussions, plain, None, None))
             return deciding.corrected(made, sheet, unlisted)
         return deciding.corrected(made, sheet)
 

@@ -30,7 +30,7 @@ def save(analysis: Analysis, path: Path) -> Analysis:
         return analysis
     with store.opened(path, "BEGIN IMMEDIATE") as database:
         earlier = Analysis.of(*store.read(database, path)[:3])
-        for warning in rerun.check(earlier, [each.discussion for each in analysis.findings], path):
+        for warning in rerun.check(earlier, analysis.discussions, path):
             logger.warning("%s", warning)
         store.write(database, _parts(analysis := rerun.onto(earlier, analysis)), path)
     return analysis
@@ -38,7 +38,7 @@ def save(analysis: Analysis, path: Path) -> Analysis:
 
 def _parts(analysis: Analysis) -> store.Parts:
     """Without the input's other columns, which may hold names and addresses."""
-    discussions, by = [each.discussion for each in analysis.findings], {}
+    discussions, by = analysis.discussions, {}
     used: dict[_Header, set[int]] = {}
     for each in discussions:
         for header in {_header(comment) for comment in (*each.comments, *each.other_rows)} - {()}:

@@ -12,7 +12,7 @@ from transformers_pt.core.labels import Label, Tally, split
 #: Of a point or a sentence.
 SIDES = ("pro", "con", "unclear")
 
-_UNQUOTED = "Point {}, whose wording is not for publication"
+UNQUOTED = "Point {}, whose wording is not for publication"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Point:
 
     @property
     def text(self) -> str:
-        return self.quoted.text if self.quoted else self.given or _UNQUOTED.format(self.cluster)
+        return self.quoted.text if self.quoted else self.given or UNQUOTED.format(self.cluster)
 
 
 def _is_confidential(sentence: Sentence) -> bool:

@@ -29,6 +29,8 @@ class Label:
     groups: tuple[str, ...] = ()
     #: The models' own label, if a person has changed it.
     found: "Label | None" = field(default=None, repr=False)
+    #: Changes with the decisions on the comment.
+    stamp: str = field(default="", compare=False, repr=False)
 
     @property
     def corrected(self) -> bool:

@@ -20,12 +20,13 @@ class Written(NamedTuple):
     frames: tuple[str, ...]
     #: Ids, by the `point_id` of the wording that each was shown under.
     points: dict[str, str]
+    stamp: str = ""
 
     @classmethod
     def of(cls, label: Label, points: Mapping[int, tuple[str, str]]) -> "Written":
         """`points` has each cluster's wording and id."""
         own = {point_id(wording): own_id for wording, own_id in map(points.__getitem__, label.points)}
-        return cls(label.status, label.stance or "", label.frames, own)
+        return cls(label.status, label.stance or "", label.frames, own, label.stamp)
 
 
 def cell(label: Label, points: Mapping[int, tuple[str, str]]) -> str:
@@ -38,7 +39,9 @@ def parsed(text: str, comment: Comment) -> tuple[Written | None, Written | None]
     """Both are None for a cell that is empty, damaged or copied from another row."""
     with suppress(ValueError, TypeError, RecursionError):
         version, of_id, of_text, *labels = json.loads(text)
-        shown, *found = (Written(str(a), str(b), tuple(map(str, c)), dict(d)) for a, b, c, d in labels)
+        shown, *found = (
+            Written(str(a), str(b), tuple(map(str, c)), dict(d), str(e)) for a, b, c, d, e in labels
+        )
         if version == _VERSION and {of_id, of_text} & set(_marks(comment)):
             return shown, next(iter(found), None)
     return None, None

@@ -26,7 +26,7 @@ _SIDES = {"pro": "pro", "for": "pro", "con": "con", "against": "con", "": "", "n
 
 
 def read_codebook(source: str | Path | pd.DataFrame, kinds: Sequence[str] = KINDS) -> list[Code]:
-    """The codes of those `kinds`. Rows with one name are one code, with all their wordings."""
+    """Those of the `kinds`. Rows with one name are one code, unless they are frames or subjects with ids."""
     name = str(source) if isinstance(source, str | Path) else "the DataFrame"
     table = read_table(Path(source) if isinstance(source, str | Path) else source, [_NAME], _OTHERS)
     table = table.reindex(columns=[each.split("|")[0] for each in (_NAME, *_OTHERS)], fill_value="")
@@ -38,7 +38,8 @@ def read_codebook(source: str | Path | pd.DataFrame, kinds: Sequence[str] = KIND
         raise FramesError(f"{name}: no row is of the kind {' or '.join(kinds)}.")
     refuse(~table["stance"].str.lower().isin(_SIDES), "the stance should be pro, con or empty.")
     refuse((table["kind"] == FRAME) & (table["discussion"] != ""), "a frame is for all discussions.")
-    rows = table.groupby([table["discussion"], table["kind"], table["name"].map(folded)], sort=False)
+    own_ids = table["id"].where(table["kind"] != POINT, "")
+    rows = table.groupby([table["discussion"], table["kind"], table["name"].map(folded), own_ids], sort=False)
     codes = {own.index[0]: _code(own) for _, own in rows}
     for discussion in set(table["discussion"]):
         _refuse_repeats(table[table["discussion"].isin(["", discussion])], codes)

@@ -6,10 +6,10 @@ Every format but `jsonl` is drawn from this. The counts stay as they are.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
+from urllib.parse import unquote
 
 from transformers_pt.core.argument_map import ArgumentMap, Point
 from transformers_pt.core.discussion import Comment, Discussion
-from transformers_pt.core.sheet import folded
 from transformers_pt.core.summary import Argument, Result, Section, Summary
 from transformers_pt.text.contact_details import Masking, masked
 
@@ -73,16 +73,14 @@ class _View:
             replace(x, comment=self._comment(x.comment), span=cast(_Span, self._span(x.comment.id, x.span)))
             for x in point.sentences
         )
-        given = folded(point.given)  # a list of points may have been written before a response was marked
-        sources = [x.comment for x in point.sentences if folded(x.text) == given] if given else []
-        is_taken = sources and all(each.confidential for each in sources)
-        return replace(point, sentences=sentences, given="" if is_taken else masked(point.given))
+        return replace(point, sentences=sentences, given=masked(point.given))
 
     def _comment(self, comment: Comment) -> Comment:
         if comment not in self._shown:
             masking = self._maskings[comment.id] = Masking("" if comment.confidential else comment.text)
-            is_same = masking.text == comment.text
-            self._shown[comment] = comment if is_same else replace(comment, text=masking.text)
+            url = None if _has_address(comment.url or "") else comment.url
+            is_same = (masking.text, url) == (comment.text, comment.url)
+            self._shown[comment] = comment if is_same else replace(comment, text=masking.text, url=url)
         return self._shown[comment]
 
     def _spans(self, members: Mapping[str, _Span | None]) -> dict[str, _Span | None]:
@@ -90,3 +88,9 @@ class _View:
 
     def _span(self, name: str, span: _Span | None) -> _Span | None:
         return self._maskings[name].span(span) if span and name in self._maskings else span
+
+
+def _has_address(url: str) -> bool:
+    """As the link that a survey sent to a respondent may."""
+    query = unquote(url.partition("?")[2])
+    return "@" in query and "[e-mail address]" in masked(query)

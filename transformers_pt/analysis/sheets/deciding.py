@@ -1,7 +1,7 @@
 """The decisions in the rows of an edited sheet. A cell that nobody changed is no decision."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from transformers_pt.analysis.analysis import Analysis
@@ -9,7 +9,7 @@ from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
 from transformers_pt.analysis.sheets.names import FrameNames, PointNames
 from transformers_pt.analysis.sheets.reading import Row, Sheet
 from transformers_pt.analysis.views.argument_map import argument_map
-from transformers_pt.analysis.views.labels import Labelled, is_withdrawn, named
+from transformers_pt.analysis.views.labels import Labelled, is_withdrawn
 from transformers_pt.core.codes import ABOUT
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
@@ -20,7 +20,7 @@ _WITHDRAWN = "its source has withdrawn this comment, so it stays dropped"
 _DROPPED = "the comment is dropped, so its labels do not count; to count them, set its status to kept"
 _NO_MAP = "stances and points count only in a map, or with --stance"
 _UNSAMPLED = "the comment is outside the map's sample, so its stance and points do not count"
-_STANDS = "this is as the sheet was written, so the earlier correction stands; to undo that, edit a new sheet"
+_STANDS = "a saved decision that this sheet does not show still holds; to change that, edit a new sheet"
 
 #: A label, its value and, for a code, its name.
 _Change = tuple[str, str, str]
@@ -32,50 +32,62 @@ def corrected(analysis: Analysis, sheet: Sheet, unlisted: Analysis | None = None
     others = {each.findings.discussion.id: each for each in unlisted.labelled()} if unlisted else {}
     for labelled in analysis.labelled():
         name = labelled.findings.discussion.id
-        own = _Discussion(labelled, sheet.rows.get(name, []), others.get(name), time)
-        decisions += own.decisions
-        doubts[name] = (*sheet.warnings, *own.warnings())
+        own = _Changes(labelled, sheet.rows.get(name, []), others.get(name))
+        made = own.decisions({each[:3] for each in analysis.log}, time)
+        decisions += made
+        doubts[name] = (*sheet.warnings, *own.warnings(made))
     return analysis.changed(log=tuple(decisions), doubts=doubts)
 
 
-class _Discussion:
-    def __init__(self, labelled: Labelled, rows: Sequence[Row], unlisted: Labelled | None, time: str) -> None:
-        self._labelled, self._points = labelled, PointNames(labelled)
+class _Changes:
+    """Those in one discussion's rows."""
+
+    def __init__(self, labelled: Labelled, rows: Sequence[Row], unlisted: Labelled | None) -> None:
+        self._labelled, self._rows, self._points = labelled, rows, PointNames(labelled)
         self._frames = FrameNames([*labelled.findings.of_kind(ABOUT), *labelled.offered])
         self._places: dict[str, list[str]] = defaultdict(list)
-        assumed = self._assumed([row for row in rows if row.written is None], unlisted)
-        made: dict[tuple[str, str], Decision] = {}
-        carried: dict[tuple[str, str], Decision] = {}
-        for row in rows:
-            key, held = (
-                labelled.findings.key(labelled.comments[row.comment]),
-                labelled.decided.get(row.comment, {}),
-            )
-            typed = {x[0]: x for x in self._typed(row, row.written or assumed[row.comment])}
-            for label, value, name in typed.values():
-                first = made.setdefault((key, label), Decision(key, label, value, name, row.place, time))
-                _refuse_other(first, value, row.place)
-                if label in held and held[label].value == value:
-                    del made[key, label]
-            for label, value, name in self._carried(row):
-                if label not in held:
-                    carried[key, label] = Decision(key, label, value, name, row.place, time)
-            if row.written and any(x.label not in typed and x.source == row.place for x in held.values()):
-                self._places[_STANDS] += [row.place] * (row.found is None)
-        self.decisions = list((carried | made).values())
-        # As happens to a sheet of version 1 that was written under --frames.
-        removed = Counter(each.label for each in made.values() if each.value == NO and assumed)
-        sizes = {code: len(labelled.members(code)) for code in labelled.frames}
-        if lost := [f"{code.id} ({size:,})" for code, size in sizes.items() if 0 < size == removed[code.key]]:
-            self._places[f"every comment is taken out of {', '.join(lost)}"] = ["In the corrections"]
+        self._written = self._assumed([row for row in rows if row.written is None], unlisted)
 
-    def warnings(self) -> Iterator[str]:
+    def decisions(self, logged: Collection[tuple[str, ...]], time: str) -> list[Decision]:
+        """`logged` has the comment, label and value of each earlier one. An old sheet repeats none."""
+        typed: dict[tuple[str, str], Decision] = {}
+        made: dict[tuple[str, str], Decision] = {}
+        for row in self._rows:
+            key = self._labelled.findings.key(self._labelled.comments[row.comment])
+            held = self._labelled.decided.get(row.comment, {})
+            is_older = not row.written or row.written.stamp != self._labelled.stamp(row.comment)
+            for change in (each for each in self._carried(row) if each[0] not in held):
+                made.setdefault((key, change[0]), Decision(key, *change, row.place, time))
+            own = [
+                Decision(key, *x, row.place, time)
+                for x in self._typed(row, row.written or self._written[row.comment])
+            ]
+            for each in own:
+                _refuse_other(typed.setdefault(each[:2], each), each.value, row.place)
+                is_held = each.label in held and held[each.label].value == each.value
+                if is_older and not is_held and each[:3] in logged:
+                    self._places[_STANDS].append(row.place)
+                elif not is_held:
+                    made[each[:2]] = each
+            # The user may have put a cell back as it was, in the sheet that changed it.
+            unseen = [x for x in held.values() if is_older and x.label not in {each.label for each in own}]
+            if any(x.source == row.place or not row.written for x in unseen):
+                self._places[_STANDS].append(row.place)
+        return list(made.values())
+
+    def warnings(self, made: Sequence[Decision]) -> Iterator[str]:
+        labelled = self._labelled
         for cause, places in self._places.items():
             if places:
                 yield f"{places[0]}{f' and {len(places) - 1:,} more' if len(places) > 1 else ''}: {cause}."
-        new = {x.label: x for x in reversed(self.decisions) if x.value == YES and self._points.is_new(x)}
-        if new and self._labelled.map and not self._labelled.has_list:
-            yield f"Added to the points: {named(reversed(new.values()))}."
+        # As happens to a sheet of version 1 that was written under --frames.
+        removed = Counter(each.label for each in made if each.value == NO and self._written)
+        sizes = {code: len(labelled.members(code)) for code in labelled.frames}
+        if lost := [f"{code.id} ({size:,})" for code, size in sizes.items() if 0 < size == removed[code.key]]:
+            yield f"In the corrections, every comment is taken out of {', '.join(lost)}."
+        new = {x.label: x for x in reversed(made) if x.value == YES and self._points.is_new(x)}
+        if new and labelled.map and not labelled.has_list:
+            yield f"Added to the points: {labelled.named(reversed(new.values()))}."
 
     def _typed(self, row: Row, written: Written) -> Iterator[_Change]:
         """How the row differs from what was written in it."""
@@ -114,10 +126,10 @@ class _Discussion:
             yield from _changes(self._points.written(row.found), shown)
 
     def _assumed(self, rows: Sequence[Row], unlisted: Labelled | None) -> dict[str, Written]:
-        """For rows that do not say what was written in them: the labels that they agree with most."""
+        """For rows that do not say what was written in them: the models' labels that they agree with most."""
         if not rows:
             return {}
-        choices = [_labels(each) for each in (self._labelled, unlisted) if each]
+        choices = [_labels(each.undecided) for each in (self._labelled, unlisted) if each]
         labels = max(choices, key=lambda x: sum(self._points.agree(row, x[row.comment]) for row in rows))
         frames = Counter(x for row in rows for x in self._frames.typed(row.frames or "", row.place, ()))
         points = {x for row in rows for x in self._points.typed(row, labels[row.comment])}

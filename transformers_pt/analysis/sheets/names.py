@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from transformers_pt.analysis.decisions import Decision
 from transformers_pt.analysis.sheets.reading import NOTHING, Row
 from transformers_pt.analysis.views.labels import Labelled
+from transformers_pt.core.argument_map import UNQUOTED
 from transformers_pt.core.codes import FRAME, POINT, Code, point_id
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.sheet import folded
@@ -57,7 +58,8 @@ class PointNames:
             for match in labelled.findings.matches.get(each.key, ())
             if match.span
         }
-        self._known = {str(at): each for at, each in enumerate(points)} | sentences | self._headlines
+        numbers = {x: each for at, each in enumerate(points) for x in (str(at), folded(UNQUOTED.format(at)))}
+        self._known = numbers | sentences | self._headlines
 
     def written(self, written: Written, typed: Sequence[str] = ()) -> dict[str, str]:
         """The names, by key, of the points that were written in a row. `typed` may tell what they were."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from transformers_pt.analysis.findings import MapFindings, Span
 from transformers_pt.analysis.views.labels import Labelled
-from transformers_pt.core.argument_map import ArgumentMap, Point, Sentence
+from transformers_pt.core.argument_map import UNQUOTED, ArgumentMap, Point, Sentence
 from transformers_pt.core.frames import NO_FRAME
 from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.text.words import stems
@@ -78,8 +78,11 @@ def _points(labelled: Labelled, bare: ArgumentMap, sentences: _Sentences) -> Ite
             own.append(each if uses[each.id] == 1 else replace(each, id=f"{each.id}/{uses[each.id]}"))
         if own or (code.variants and labelled.has_list):
             side = _side(code.side, [bare.label_of[name] for name in {each.comment for each in members}])
-            is_quoted = not code.variants and any(each.span for each in members)
-            given = "" if is_quoted else code.label
+            # A found point keeps its words for comments that people added, unless their source is dropped.
+            source = [each.comment for each in labelled.findings.matches.get(code.key, ())[:1]]
+            is_kept = all(name in bare.mapped for name in source) and not any(each.span for each in members)
+            given = code.label if code.variants or is_kept else ""
+            given = UNQUOTED.format(cluster) if given in labelled.secrets else given
             yield Point(cluster, side, NO_FRAME, tuple(own), given)
 
 

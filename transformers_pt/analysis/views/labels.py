@@ -1,5 +1,6 @@
 """The models' findings with people's decisions on top: the one way in which any code gets its comments."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,8 @@ from typing import Any
 from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views.merging import merged
+from transformers_pt.analysis.views.secrets import Secrets
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import KEPT, Label
@@ -17,6 +20,7 @@ from transformers_pt.text.contact_details import masked
 from transformers_pt.text.non_opinions import NON_ANSWER
 
 _MOST_NAMED = 3
+_WITHHELD = "a wording that is not for publication"
 
 
 @dataclass
@@ -33,7 +37,10 @@ class Labelled:
     doubts: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        findings, options, decisions = self.findings, self.options, self.decisions
+        self._unmerged, options, decisions = self.findings, self.options, self.decisions
+        findings, heads = merged(self._unmerged)
+        self.findings = findings
+        self.secrets = Secrets(findings.discussion.comments)
         self.map = findings.map if options.stance else None
         self.unsampled = frozenset(self.map.unsampled if self.map else ())
         self.comments = {each.id: each for each in findings.discussion.comments}
@@ -43,7 +50,7 @@ class Labelled:
         self.has_list = bool(options.of_kind(POINT, findings.discussion.id))
         self.points = findings.of_kind(POINT) if self.map else []
         self._known = {f"{POINT}:{point_id(x)}": p for p in self.points for x in (p.label, *p.variants)}
-        self._known |= {code.key: code for code in findings.codes}
+        self._known |= heads
         self._answers: dict[Code, dict[str, str]] = {}
         self._strange: dict[str, Decision] = {}
         for name, own in self.decided.items():
@@ -77,9 +84,10 @@ class Labelled:
     @cached_property
     def frames(self) -> list[Code]:
         """Those that are shown. The user's own subjects come first."""
-        by_id = {each.id: each for each in self.offered}
+        kinds = {each.kind for each in self.offered}
+        by_id = {each.id: self._known[each.key] for each in self._unmerged.of_kind(*kinds)}
         chosen = by_id if self.options.frames is None else self.options.frames
-        return [*self.findings.of_kind(ABOUT), *(by_id[each] for each in chosen if each in by_id)]
+        return [*self.findings.of_kind(ABOUT), *dict.fromkeys(by_id[x] for x in chosen if x in by_id)]
 
     def status(self, name: str) -> str:
         found = self.findings.dropped.get(name, KEPT)
@@ -126,13 +134,31 @@ class Labelled:
                 tuple(points.get(name, ())),
                 is_copy=status == KEPT and name in self.findings.copies,
                 groups=self.groups.get(name, ()),
+                stamp=self.stamp(name),
             )
             for name, comment in self.comments.items()
         ]
         if not self.decided:
             return tuple(labels)
-        found = replace(self, decisions={}).labels
+        found = self.undecided.labels
         return _with_originals(map(self._compared, labels, found), self.findings.copies)
+
+    @cached_property
+    def undecided(self) -> "Labelled":
+        return replace(self, findings=self._unmerged, decisions={})
+
+    def stamp(self, name: str) -> str:
+        """Changes with the decisions on a comment, so a sheet can tell whether it is older than they are."""
+        own = sorted((each.label, each.value) for each in self.decided.get(name, {}).values())
+        return hashlib.sha256(ascii(own).encode()).hexdigest()[:6] if own else ""
+
+    def named(self, decisions: Iterable[Decision]) -> str:
+        shown = (
+            (_WITHHELD if x.name in self.secrets else f"“{masked(x.name)[:80]}”", x.source) for x in decisions
+        )
+        names = [f"{name} ({source})" for name, source in shown]
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        return ", ".join(names[:_MOST_NAMED]) + more
 
     def _stance(self, name: str) -> str | None:
         if not (self.map and self.claim) or name in self.unsampled:
@@ -153,15 +179,13 @@ class Labelled:
         else:
             told = [*self.findings.warnings, *filter(None, warnings)]
         if self._strange:
-            told.append(
-                f"Not among this run's codes, so kept but not counted: {named(self._strange.values())}."
-            )
+            told.append(f"Not counted until it is in the codebook: {self.named(self._strange.values())}.")
         return {
             "discussion": self.findings.discussion,
             "labels": self.labels,
             "frames": tuple(sorted(sizes, key=lambda x: (not sizes[x], not x.is_subject, -sizes[x]))),
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
-            "codes": (*self.findings.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
+            "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "models": self.findings.models,
             "warnings": (*told, *self.doubts),
             "by": self.by,
@@ -173,12 +197,6 @@ class Labelled:
 def is_withdrawn(comment: Comment) -> bool:
     """Whether its source took it down, so that nobody can restore it."""
     return comment.withdrawn not in (None, "", NON_ANSWER) or bool(gone(comment.text))
-
-
-def named(decisions: Iterable[Decision]) -> str:
-    names = [f"“{masked(each.name)[:80]}” ({each.source})" for each in decisions]
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _by_comment(labelled: Labelled, codes: Sequence[Code]) -> dict[str, list[int]]:

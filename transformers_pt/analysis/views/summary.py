@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from transformers_pt.analysis.findings import Match
 from transformers_pt.analysis.views.argument_map import argument_map
@@ -94,4 +95,5 @@ class _Sections:
             argument = Argument(comment, each.score, each.span, parent, comment.id in members)
             (top if place < self._labelled.options.k else more).append(argument)
         spans = {name: each.span for name, each in members.items()}
+        code = replace(code, description="") if code.description in self._labelled.secrets else code
         return Section(code, len(members), tuple(top), tuple(more), spans)
