@@ -18,7 +18,9 @@ _MAY_GO, _FEW = 0.1, 2  # of the stored responses, as test rows or withdrawn one
 
 def check(earlier: Analysis, discussions: Sequence[Discussion], name: object) -> list[str]:
     """Refuse an input that would replace stored responses. Gives a warning if a few have gone."""
-    instead = f"Give all the responses, or name a new analysis and add --corrections {name} for its decisions and options."
+    instead = (
+        f"Give all the responses, or name a new analysis and add --corrections {name} to keep the decisions."
+    )
     if not (pairs := _pairs(earlier, discussions)):
         raise FramesError(f"{name}: it is the analysis of other discussions. Name another file.")
     warnings, staying = [], {x.id for x in earlier.discussions} - {x.discussion.id for x in pairs.values()}
