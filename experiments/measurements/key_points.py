@@ -63,7 +63,7 @@ def stances(split: str, models: Models = None) -> Page:
     rows = {}
     for name, table in sets.items():
         table = table.assign(discussion=table.get("debate", table["claim"]), docno=table["id"])
-        discussions = [_discussion(str(name), own) for name, own in table.groupby("discussion")]
+        discussions = [as_discussion(str(name), own) for name, own in table.groupby("discussion")]
         rows[name] = stance_scores(stances_given(table, discussions, models=models))
     notes = [
         "Of the comments labelled pro or con, coverage is the share that gets a side, and accuracy the "
@@ -78,7 +78,7 @@ def _heading(split: str, models: Models) -> dict[str, str]:
     return {"Subjects": split, "Points model": points_model(models).description}
 
 
-def _discussion(name: str, rows: pd.DataFrame) -> Discussion:
+def as_discussion(name: str, rows: pd.DataFrame) -> Discussion:
     said = rows.reindex(columns=["id", "text", "author"]).astype(object).fillna("").to_numpy()
     comments = tuple(
         Comment(own_id, text, author=author or None, plain=True) for own_id, text, author in said
@@ -86,17 +86,17 @@ def _discussion(name: str, rows: pd.DataFrame) -> Discussion:
     return Discussion(name, rows["claim"].iloc[0], comments=comments)
 
 
-def _argkp21(split: str) -> Iterator[Case]:
+def argkp21_cases(split: str) -> Iterator[Case]:
     table = argkp21.key_points().rename(columns={"query": "claim", "argument": "text"})
     for claim, rows in table[table["split"] == split].groupby("claim"):
-        yield _discussion(str(claim), rows), dict(zip(rows["id"], rows["points"], strict=True))
+        yield as_discussion(str(claim), rows), dict(zip(rows["id"], rows["points"], strict=True))
 
 
 def _substance(split: str) -> Iterator[Case]:
     if split != TEST:
         raise FramesError("substance is for testing only. Choose settings with --only our-given.")
     rows = substance.comments().assign(claim=substance.CLAIM)
-    yield _discussion("substance", rows), dict(zip(rows["id"], rows["points"], strict=True))
+    yield as_discussion("substance", rows), dict(zip(rows["id"], rows["points"], strict=True))
 
 
 def _ours(split: str) -> Iterator[Case]:
@@ -122,7 +122,7 @@ def _our_stances(split: str) -> pd.DataFrame:
 
 #: "our" parts are on real discussions with model-labelled points.
 PARTS: dict[str, Callable[[str, Models], Page]] = {
-    "argkp21": partial(found_points, _argkp21),
+    "argkp21": partial(found_points, argkp21_cases),
     "substance": partial(counted_points, _substance),
     "stance": stances,
     "our-points": partial(found_points, _ours),

@@ -1,4 +1,4 @@
-"""Floors under stance and clustering, just below what was measured. They catch a fall, and are not results.
+"""Floors under the published figures of maps, and under the stages of Dumani et al.
 
 No constant was chosen on these topics of argkp21. But the 14 coefficients of the shipped stance calibration
 were fitted on all of argkp21, these arguments included. `make test-slow` fits them again without each topic.
@@ -15,7 +15,7 @@ import transformers_pt as tp
 from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.argument_maps import labelled_arguments
 
-pytestmark = pytest.mark.real_models
+pytestmark = [pytest.mark.real_models, pytest.mark.slow]
 
 INPUT = ["qid", "query", "docno", "text"]
 
@@ -47,7 +47,6 @@ def test_clusters_on_argkp21(truth):
     assert mean(purity) >= 0.59
 
 
-@pytest.mark.slow
 def test_stance_from_the_reply_tree_on_cmv(data_dir):
     """It reads a thousand comments with the points model."""
     cells = thread_stance(tp.collection("cmv"), text=False).cells
@@ -60,7 +59,6 @@ def test_stance_from_the_reply_tree_on_cmv(data_dir):
         assert cells.loc[row, "no side"] <= no_side
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "row", "floors"),
     [
