@@ -36,6 +36,17 @@ def test_kin_is_the_mean_over_parent_and_replies():
     np.testing.assert_allclose(out["kin"], expected, atol=1e-6)
 
 
+def test_the_pipeline_runs_only_the_stages_that_its_weights_read(tmp_path):
+    sample = tp.collection("sample")
+    features = tp.Comments(sample.discussions) >> tp.Clean() >> tp.FrameSentences()
+    combine = tp.Combine(features=["kin", "thread"]).fit(features(sample.topics), sample.qrels["frame"])
+    combine.save(tmp_path / "default.json")
+    pipeline = tp.default_pipeline(sample.discussions, models=tmp_path)
+    found, expected = pipeline(sample.topics), (features >> combine >> tp.Distinct())(sample.topics)
+    assert not {"lexical", "pooled", "length"} & set(found)
+    np.testing.assert_allclose(found["score"], expected["score"], rtol=1e-3)
+
+
 def test_a_missing_feature_is_estimated_from_the_others():
     model = Logistic({"x": 1.0, "y": 2.0}, -1.0, [10, 0], [2, 1], [[1, 0.5], [0.5, 1]])
     predicted = model.predict({"x": np.array([14, 14, np.nan]), "y": np.array([0, np.nan, np.nan])})
