@@ -26,6 +26,7 @@ _BY_START = {
     rb"<stata_dta>": ("a Stata data file", _EXPORT),
     rb"\0{12}\xc2\xea\x81\x60": ("a SAS data file", _EXPORT),
     rb"(?:RDX[23]\n)?X\n\0\0\0[\2\3]": ("an R data file", _EXPORT),
+    rb"SQLite format 3\0.{52}ptfr": ("a saved analysis", "Only summarize and map take one."),
     rb"SQLite format 3\0|\0\x01\0\0Standard (?:Jet|ACE)": ("a database", _EXPORT),
     rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar(?:\0|  \0)": ("an archive", _UNPACK),
     rb"(?:\xef\xbb\xbf)?<\?xml.{,200}Excel\.Sheet": ("a table in Excel 2003's XML format", _EXPORT),

@@ -92,8 +92,9 @@ def details(text: str) -> list[Detail]:
         found += [Detail(*each.span(), "e-mail address") for each in _EMAIL.finditer(text)]
     if re.search(r"\d", text):
         found += [Detail(*span, "phone number") for span in _phone_numbers(text)]
-        found += [Detail(*span, "address") for span in postal_addresses.streets(text)]
-        found += [Detail(*span, "postcode") for span in postal_addresses.postcodes(text)]
+        streets = list(postal_addresses.streets(text))
+        found += [Detail(*span, "address") for span in streets]
+        found += [Detail(*span, "postcode") for span in postal_addresses.postcodes(text, streets)]
     apart: list[Detail] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if apart and each.start < apart[-1].end:

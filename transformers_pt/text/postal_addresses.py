@@ -1,7 +1,7 @@
 """Where a text gives a house or a postcode. A street with no house number is a subject, and no address."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[-/]\d{1,4}[A-Za-z]?)?"
 _WORD = r"[^\W\d_][\w'’-]{0,30}+"
@@ -91,11 +91,11 @@ def _is_address(found: re.Match[str], text: str) -> bool:
     return is_named or (is_introduced and (len(words) == 2 or bool(_ALWAYS_A_WAY.fullmatch(found["way"]))))
 
 
-def postcodes(text: str) -> Iterator[tuple[int, int]]:
+def postcodes(text: str, streets: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """A code of digits alone is one only after a street, a state or its own name."""
     for found in _POSTCODE.finditer(text):
         if not re.search(r"(?:https?://|www\.)\S*$", text[max(0, found.start() - 200) : found.start()]):
             yield found.span("code" if found["code"] else 0)
-    for _, end in streets(text):
+    for _, end in streets:
         if after := _AFTER_STREET.match(text, end):
             yield after.span("code")
