@@ -11,6 +11,7 @@ _DIVIDED, _SURELY = 1 / 3, 0.2  # the losing side's least share, as counted and 
 _LEAST_VOTES = 5
 _WELL_SUPPORTED = 0.25  # the best part of the comments that have votes
 _RARE, _OF_LARGEST = 0.05, 1 / 3  # a rare point's most comments, as a share of all and of the largest point's
+_MAIN = 10  # a report leads with this many points, so none of them is rare
 _SMALLER = 2 / 3  # of the other side; a narrower lead is within the models' error
 
 
@@ -47,6 +48,8 @@ def backed_minority(found: ArgumentMap) -> list[Comment]:
     sizes = {point.cluster: found.size(found.tally(point)) for point in found.points}
     largest = max(sizes.values(), default=0)
     most = min(max(2, _RARE * found.size(found.everyone)), _OF_LARGEST * largest)
+    if len(sizes) > _MAIN:
+        most = min(most, sorted(sizes.values())[-_MAIN] - 1)
     chosen = [
         each
         for each in best
