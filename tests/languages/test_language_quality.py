@@ -7,14 +7,14 @@ from samples import CHINESE, ENGLISH, FRENCH, GERMAN
 
 import transformers_pt as tp
 from transformers_pt.models.bundle import bundle
-from transformers_pt.models.encoders.sentence import encoder
+from transformers_pt.models.encoders.multilingual import Multilingual
 
 pytestmark = [pytest.mark.real_models, pytest.mark.slow]
 
 
 def test_eight_bits_give_the_vectors_of_sentence_transformers():
     models, texts = bundle("multilingual"), [*ENGLISH, *GERMAN, *FRENCH, *CHINESE, "Steuern", GERMAN[0] * 20]
-    cosines = np.sum(models.encoder.encode(texts) * encoder(models.encoder_name).encode(texts), axis=1)
+    cosines = np.sum(models.encoder.encode(texts) * Multilingual(models.encoder_name).encode(texts), axis=1)
     assert cosines.min() > 0.99
 
 
@@ -30,5 +30,5 @@ def test_frames(data_dir):
 
 def test_stance(data_dir):
     scores = languages.stance().cells.loc["all"]
-    assert scores["accuracy"] >= 0.69
-    assert scores["coverage"] >= 0.70
+    assert scores["accuracy"] >= 0.71
+    assert scores["coverage"] >= 0.68

@@ -4,6 +4,7 @@ Four fifths of its 470 MB are word vectors. They stay on disk, where only those 
 """
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ from transformers_pt.models.runtime.onnx_sessions import OnnxNetwork, signed_pro
 from transformers_pt.models.runtime.prepared import prepared
 from transformers_pt.text.capitals import caseless
 
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,}")
 #: Model-written. They show the quantizer other scripts, and texts of a word or two.
 _SAMPLE = """
     Die Stadt sollte die Hauptstraße sperren, weil die Luft dort schlecht ist und Kinder krank werden. | Lärm
@@ -32,10 +34,20 @@ _SAMPLE = """
 
 
 class Multilingual(Encoder):
-    """Unlike the English MiniLM, it has no rule of its own for capitals, and hardly knows a word in them."""
+    """It tells capitals apart, and hardly knows a word in them. So it is given every text in one form."""
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        return super().encode(list(map(caseless, texts)))
+        usual = cache(self._usual)
+        return super().encode([_WORD.sub(lambda word: usual(word[0]), caseless(text)) for text in texts])
+
+    def _usual(self, word: str) -> str:
+        """With a capital if it knows the word better so, as it does a German noun. Low ids are common."""
+
+        def strangeness(form: str) -> tuple[int, int]:
+            ids = self.tokenizer.encode(form, add_special_tokens=False).ids
+            return len(ids), sum(ids)
+
+        return word if word == word.capitalize() else min(word, word.capitalize(), key=strangeness)
 
 
 class QuickMultilingual(Multilingual, OnnxEncoder):

@@ -37,6 +37,7 @@ class Encoder:
     """Any sentence-transformers model, on a GPU when there is one."""
 
     adapter: Weights | None = None
+    _MAX_TOKENS = 256  # sentence-transformers' limit for MiniLM
 
     def __init__(self, name: str) -> None:
         #: Two encoders of the same name give vectors that can be compared.
@@ -56,6 +57,15 @@ class Encoder:
         identity = self.checkpoint.identity
         check_kind(self.checkpoint, "SBERT")
         return identity
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self.checkpoint.file("tokenizer.json")))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self._MAX_TOKENS)
+        return tokenizer
 
     def _settings(self) -> list[str]:
         return [self.precision]
@@ -80,8 +90,6 @@ class Encoder:
 
 class OnnxEncoder(Encoder):
     """A mean-pooled model on ONNX Runtime, which saves the seconds that importing torch takes."""
-
-    _MAX_TOKENS = 256  # sentence-transformers' limit for MiniLM
 
     def _settings(self) -> list[str]:
         return []  # it always runs in full precision
@@ -111,15 +119,6 @@ class OnnxEncoder(Encoder):
         """A few texts at a time, as the tokenizer keeps the memory that its results once took."""
         parts = (texts[at : at + _TOKENIZED_AT_ONCE] for at in range(0, len(texts), _TOKENIZED_AT_ONCE))
         return [encoding.ids for part in parts for encoding in self.tokenizer.encode_batch_fast(part)]
-
-    @cached_property
-    def tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(self.checkpoint.file("tokenizer.json")))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(self._MAX_TOKENS)
-        return tokenizer
 
     @cached_property
     def _model(self) -> Any:
