@@ -1,7 +1,6 @@
 """The named pipelines: the 15 variants of Syed et al.'s Table 3, our default, and five baselines."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import pyterrier as pt
 
@@ -108,13 +107,13 @@ def baselines(
 
 
 def named(
-    discussions: Sequence[Discussion], *, models: Models = None, **options: Any
+    discussions: Sequence[Discussion], *, frames: Inventory | None = None, depth: int = DEPTH
 ) -> dict[str, pt.Transformer]:
-    """Every pipeline of Table 3. The options are those of `paper_pipelines`."""
+    """Every pipeline of Table 3."""
     return {
-        **paper_pipelines(discussions, **options),
-        "default": default_pipeline(discussions, frames=options.get("frames"), models=models),
-        **baselines(discussions, frames=options.get("frames"), depth=options.get("depth", DEPTH)),
+        **paper_pipelines(discussions, frames=frames, depth=depth),
+        "default": default_pipeline(discussions, frames=frames),
+        **baselines(discussions, frames=frames, depth=depth),
     }
 
 

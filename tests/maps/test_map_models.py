@@ -3,6 +3,8 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from measurements.dumani.lsa_frames import lsa_frames, topic_words
+from measurements.dumani.x_means import bic, x_means
 from measurements.measures.clustering import by_query, purity, tukey_hsd
 from scipy import stats
 from sklearn.datasets import make_blobs
@@ -13,9 +15,7 @@ from transformers_pt import FramesError
 from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models import classifiers, stance_model
 from transformers_pt.models.clustering import agglomeration
-from transformers_pt.models.clustering.lsa_frames import lsa_frames, topic_words
 from transformers_pt.models.clustering.neighbourhood import Neighbourhood
-from transformers_pt.models.clustering.x_means import bic, x_means
 from transformers_pt.models.vectors import unit
 from transformers_pt.training.frame_encoder import frame_pairs
 

@@ -18,21 +18,15 @@ def partition(labels):
     return pd.factorize(np.r_[0, labels])[0].tolist()
 
 
-def test_there_are_900_cases():
-    assert len(CASES.drop_duplicates()) == 900
+def test_there_are_300_cases():
+    assert len(CASES.drop_duplicates()) == 300
 
 
 @pytest.mark.parametrize("name", CASES["set"].unique())
 def test_the_partition_is_that_of_r(name):
     distances = squareform(pdist(np.loadtxt(FOLDER / "points" / f"{name}.csv", delimiter=",")))
     for case in CASES[CASES["set"] == name].itertuples():
-        labels = dynamic_tree_cut(
-            distances,
-            min_size=case.minClusterSize,
-            deep_split=case.deepSplit,
-            assign=case.pamStage,
-            within_branch=case.pamRespectsDendro,
-        )
+        labels = dynamic_tree_cut(distances, min_size=case.minClusterSize, deep_split=case.deepSplit)
         assert partition(labels) == partition(np.array(case.labels.split(), dtype=int)), case
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from measurements.dumani.lsa_frames import lsa_frames
 from transformers_pt.core.errors import UnavailableError
 from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.classifiers import NAMES, estimator
-from transformers_pt.models.clustering.lsa_frames import lsa_frames
 from transformers_pt.models.encoders.sentence import encoder
 from transformers_pt.stages.maps.cluster import Cluster
 from transformers_pt.stages.maps.comment_stance import CommentStance

@@ -52,17 +52,10 @@ class _Criteria:
         return branch.size >= self.min_size and self.well_shaped(branch, height)
 
 
-def dynamic_tree_cut(
-    distances: np.ndarray,
-    *,
-    min_size: int = 20,
-    deep_split: int = 1,
-    assign: bool = True,
-    within_branch: bool = True,
-) -> np.ndarray:
+def dynamic_tree_cut(distances: np.ndarray, *, min_size: int = 20, deep_split: int = 1) -> np.ndarray:
     """A label from 1 up, or `UNASSIGNED`, for each row of a square matrix of distances.
 
-    The options and their defaults are R's `minClusterSize`, `deepSplit`, `pamStage` and `pamRespectsDendro`.
+    The options and their defaults are R's `minClusterSize` and `deepSplit`. Its others keep their defaults.
     """
     labels = np.full(len(distances), UNASSIGNED)
     if len(distances) < 2:
@@ -75,7 +68,7 @@ def dynamic_tree_cut(
     clusters = [b for b in climb.standing if criteria.is_cluster(b, criteria.cut if b.top is None else b.top)]
     for label, cluster in enumerate(clusters, 1):
         labels[cluster.members] = label
-    return _assign_rest(labels, climb, within_branch) if assign and clusters else labels
+    return _assign_rest(labels, climb) if clusters else labels
 
 
 def _criteria(distances: np.ndarray, heights: np.ndarray, min_size: int, deep_split: int) -> _Criteria:
@@ -132,18 +125,15 @@ class _Climb:
         return into
 
 
-def _assign_rest(labels: np.ndarray, climb: _Climb, within_branch: bool) -> np.ndarray:
+def _assign_rest(labels: np.ndarray, climb: _Climb) -> np.ndarray:
     """Step 2: each small branch, then each point, joins the cluster that is nearest on average, if near."""
     distances, out = climb.criteria.distances, labels.copy()
     members = [np.flatnonzero(labels == label) for label in range(1, labels.max() + 1)]
     to_cluster = np.column_stack([distances[:, own].mean(axis=1) for own in members])
     radii = [to_cluster[own, i].max() * len(own) / (len(own) - 1) for i, own in enumerate(members)]
     for group in _leftovers(labels, climb.small):
-        allowed = list(range(len(members)))
-        if within_branch:
-            fork = climb.fork_of.get(group[0], _Branch())
-            allowed = [labels[part.members[0]] - 1 for part in fork.parts]
-        if allowed:
+        fork = climb.fork_of.get(group[0], _Branch())
+        if allowed := [labels[part.members[0]] - 1 for part in fork.parts]:
             means = to_cluster[group][:, allowed].mean(axis=0)
             nearest = allowed[means.argmin()]
             if means.min() < max(radii[nearest], climb.criteria.cut):

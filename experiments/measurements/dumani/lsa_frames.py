@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.utils.extmath import randomized_svd
 
-from transformers_pt.models.clustering.x_means import x_means
+from measurements.dumani.x_means import x_means
 from transformers_pt.text.words import words
 
 _DIMENSIONS = 40  # what the paper's maps came to
