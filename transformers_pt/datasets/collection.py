@@ -217,8 +217,7 @@ def _labelled_by(folder: Path) -> str:
     path = folder / "collection.json"
     try:
         about = json.loads(files.read_text(path)) if path.exists() else {}
-        if about.get("version", 1) > FORMAT_VERSION:
-            raise FramesError(f"{path}: format version {about['version']} needs a newer pyterrier-frames.")
+        files.check_version(path, about.get("version", 1), FORMAT_VERSION)
     except (ValueError, AttributeError, TypeError) as error:
         raise FramesError(f'{path}: expected {{"version": 1, "labelled_by": "..."}}: {error}') from error
     return str(about.get("labelled_by", "not stated (say so in the folder's collection.json)"))

@@ -96,7 +96,6 @@ def check_unclaimed(folder: Path) -> None:
 
 def _check_version(database: sqlite3.Connection, folder: Path) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version > VERSION:
-        raise FramesError(f"{folder / FILE}: format version {version} needs a newer pyterrier-frames.")
+    files.check_version(folder / FILE, version, VERSION)
     if version < 1:
         raise sqlite3.DatabaseError("it is not an index of comments")

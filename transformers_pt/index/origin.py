@@ -1,6 +1,5 @@
 """What an index was made with. Vectors of two encoders cannot be compared, nor scores of two inventories."""
 
-import hashlib
 import json
 import sqlite3
 from dataclasses import asdict, dataclass, replace
@@ -20,6 +19,7 @@ from transformers_pt.models.bundle import (
     bundle,
     described,
 )
+from transformers_pt.system import files
 
 #: The checksum of the encoder that version 0.1 shipped as "skimming". It imitated the adapted MiniLM.
 _SKIMMED = "40cda753cf29a639fc1e2b63aa6eb1b500de758be8fa608c342f0623f60c3033"
@@ -88,7 +88,7 @@ class Origin:
 def _earlier_adapters(models: Bundle) -> list[str]:
     """What version 0.1 may have recorded with that bundle. An addition encodes such an index again."""
     if (skimming := models.folder / SKIMMING).exists():
-        return [hashlib.sha256(skimming.read_bytes()).hexdigest()]
+        return [files.checksum(skimming)]
     if models.adapter:
         return [_SKIMMED] if models.adapter == bundle().adapter else []
     # It gave the shipped adapter to every bundle that names no encoder.

@@ -1,6 +1,5 @@
 """The vectors and frame scores that an index keeps: the default pipeline's, so its frames are a summary's."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,6 +13,7 @@ from transformers_pt.index.writer import Scored
 from transformers_pt.models.bundle import Bundle
 from transformers_pt.models.sentence_table import comment_vectors
 from transformers_pt.stages.default.combine import Combine
+from transformers_pt.system import files
 
 
 def scored(discussions: Sequence[Discussion], frames: Inventory, models: Bundle) -> Iterator[Scored]:
@@ -37,5 +37,4 @@ def scored(discussions: Sequence[Discussion], frames: Inventory, models: Bundle)
 
 def weights_of(models: Bundle) -> str:
     """Changes with the weights behind the frame scores."""
-    content = b"".join(models.path(kind).read_bytes() for kind in ("default", "frames"))
-    return hashlib.sha256(content).hexdigest()[:16]
+    return files.checksum(models.path("default"), models.path("frames"))[:16]

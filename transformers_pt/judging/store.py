@@ -84,8 +84,7 @@ class Store:
         if not self.path.is_file():
             raise FramesError(f"{folder}: no study is there ({FILE} is missing). Run `pt-frames pool` first.")
         [(version,)] = self._rows("PRAGMA user_version")
-        if version > FORMAT_VERSION:
-            raise FramesError(f"{self.path}: format version {version} needs a newer pyterrier-frames.")
+        files.check_version(self.path, version, FORMAT_VERSION)
         if version < 1:
             raise FramesError(f"{self.path}: this is not a store that `pt-frames pool` made.")
 

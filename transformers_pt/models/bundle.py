@@ -199,10 +199,7 @@ def needs_multilingual(shares: Mapping[str, float]) -> bool:
 def _read(manifest: Path) -> tuple[str, str]:
     try:
         stated = json.loads(files.read_text(manifest))
-        if stated.get("version", 1) > _VERSION:
-            raise FramesError(
-                f"{manifest}: format version {stated['version']} needs a newer pyterrier-frames."
-            )
+        files.check_version(manifest, stated.get("version", 1), _VERSION)
         if unknown := stated.keys() - {"version", "encoder", "revision", "splitter"}:
             raise ValueError(f"{min(unknown)!r} is not one of its keys")
         name, revision = stated["encoder"].strip(), stated.get("revision")

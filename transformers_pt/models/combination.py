@@ -112,8 +112,7 @@ class Combination:
 def load(path: Path) -> Combination:
     try:
         stored = json.loads(files.read_text(path))
-        if stored["version"] > _VERSION:
-            raise FramesError(f"{path}: format version {stored['version']} needs a newer pyterrier-frames.")
+        files.check_version(path, stored["version"], _VERSION)
         fit = _fit(stored["fit"])
         if stored["version"] == 1:  # it also held a fit without each discussion
             about = stored["about"].replace(

@@ -16,6 +16,7 @@ from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import fields
 from transformers_pt.readers.drafts import Drafts
+from transformers_pt.system import files
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -58,8 +59,7 @@ def read(record: dict[str, Any], where: str, drafts: Drafts) -> None:
     version = record.get("version")
     if not recognises(record) or not isinstance(version, int):
         raise FramesError(f'{where}: expected "format": "{FORMAT}" and a "version". Restore the file.')
-    if version > VERSION:
-        raise FramesError(f"{where}: format version {version} needs a newer pyterrier-frames.")
+    files.check_version(where, version, VERSION)
     discussion = _validated(record, where)
     if not discussion.id or not all(comment.id for comment in discussion.comments):
         raise FramesError(f"{where}: an id is empty. Give the discussion and each comment one.")

@@ -1,6 +1,5 @@
 """What the stages share: a `repr` that reads like code, checked parameters, and provenance."""
 
-import hashlib
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ import pyterrier as pt
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import ranked
+from transformers_pt.system import files
 
 #: The columns that have a value in every row, unless an operator lost it.
 _ALWAYS_KNOWN = ("query", "text", "discussion", "frame", "score")
@@ -103,7 +103,7 @@ def check_scorer(name: str, value: object) -> None:
 
 def checksum(path: str | Path) -> dict[str, str]:
     """A file of weights, as `Stage.revisions` gives it."""
-    return {str(path): hashlib.sha256(Path(path).read_bytes()).hexdigest()}
+    return {str(path): files.checksum(Path(path))}
 
 
 def needs(*scorers: pt.Transformer, also: Sequence[str]) -> list[str]:

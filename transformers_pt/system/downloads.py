@@ -25,7 +25,7 @@ def fetch(name: str, *, is_model: bool = False) -> Path:
         _verify(path.read_bytes(), source, f"{path}", f"Delete it, or replace it with {source['url']}")
         return path
     for path in _found(Path(name)):
-        if hashlib.sha256(path.read_bytes()).hexdigest() == source["sha256"]:
+        if files.checksum(path) == source["sha256"]:
             return path
         logger.warning("%s is damaged, so it is downloaded again.", path)
     from transformers_pt.system import web
@@ -35,12 +35,7 @@ def fetch(name: str, *, is_model: bool = False) -> Path:
     except UnavailableError as error:
         raise UnavailableError(f"{error} Or save it as $PT_FRAMES_DATA/{name}.") from error
     _verify(content, source, source["url"], "Nothing was saved. Try again later.")
-
-    def write(path: Path) -> None:
-        with files.replacing(path) as scratch:
-            scratch.write_bytes(content)
-
-    return _kept(Path(name), write)
+    return _kept(Path(name), lambda path: files.write_bytes(path, content))
 
 
 def fetch_model(name: str) -> Path:
@@ -53,8 +48,7 @@ def fetch_model(name: str) -> Path:
                 if not folder.is_dir():
                     logger.info("Fetching %s into %s.", Path(name).name, folder.parent)
                 for member, content in _lacking(name, folder):
-                    with files.replacing(folder / member) as scratch:
-                        scratch.write_bytes(content)
+                    files.write_bytes(folder / member, content)
 
     unpacked = Path(name).with_suffix("")
     whole = (folder for folder in _found(unpacked) if not any(_lacking(name, folder)))

@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that name the file."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -124,6 +125,12 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    """Atomically."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
 def read_text(path: Path) -> str:
     """Read one of the project's own formats, all of which are UTF-8."""
     try:
@@ -132,3 +139,18 @@ def read_text(path: Path) -> str:
         raise FramesError(f"{path}: cannot be read: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
         raise FramesError(f"{path}, byte {error.start}: not UTF-8 text. Save the file as UTF-8.") from error
+
+
+def checksum(*paths: Path) -> str:
+    """The SHA-256 of the files' contents, one after another."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
+def check_version(where: object, stated: int, newest: int) -> None:
+    """Refuse a stored format that a later release wrote."""
+    if stated > newest:
+        raise FramesError(f"{where}: format version {stated} needs a newer pyterrier-frames.")

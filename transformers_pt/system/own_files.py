@@ -4,7 +4,6 @@ A folder that we write to gets a hidden list of the checksums of what we wrote t
 folder. If it is lost, we refuse more, and nothing else is lost.
 """
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -28,7 +27,7 @@ class OwnFiles:
         """Whether nothing would be lost with the file."""
         path = self.folder / name
         with files.writing(path):
-            return not (path.is_file() and path.stat().st_size) or _checksum(path) in self._written
+            return not (path.is_file() and path.stat().st_size) or files.checksum(path) in self._written
 
     def claim(self, *names: str) -> None:
         """Stop now, before the work, unless these files can be written."""
@@ -46,7 +45,8 @@ class OwnFiles:
         with files.replacing(self.folder / name, self._staging) as scratch:
             yield scratch
             self.claim(name)
-            self._record(_checksum(scratch))  # first, so that a killed run leaves no file of ours unlisted
+            # First, so that a killed run leaves no file of ours unlisted.
+            self._record(files.checksum(scratch))
 
     def write_text(self, name: str, text: str) -> None:
         if files.is_stream(self.folder / name):
@@ -64,7 +64,7 @@ class OwnFiles:
     def adopt(self, *names: str) -> None:
         """List as ours these files, which the caller knows to be as an earlier release wrote them."""
         with files.writing(self.folder):
-            self._record(*(_checksum(self.folder / name) for name in names))
+            self._record(*(files.checksum(self.folder / name) for name in names))
 
     def tidy(self) -> None:
         """Sort the list, so that equal work gives equal folders. The caller has the folder to itself."""
@@ -89,8 +89,3 @@ def claim(path: Path) -> None:
 
 def write_text(path: Path, text: str) -> None:
     OwnFiles(path.parent).write_text(path.name, text)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,11 +1,12 @@
 """Which code is running: what a result depends on besides its input and options."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+
+from transformers_pt.system import files
 
 _OURS = "pyterrier-frames"
 _SOURCES = (".py", ".html", ".css", ".js")
@@ -23,8 +24,5 @@ def versions(others: Iterable[str] = ()) -> dict[str, str]:
 
 def source_checksum() -> str:
     """Of this package's code and templates. A checkout changes without a change of version."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*")):
-        if path.suffix in _SOURCES:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+    paths = sorted(Path(__file__).parents[1].rglob("*"))
+    return files.checksum(*(path for path in paths if path.suffix in _SOURCES))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from transformers_pt.core.errors import UnavailableError
-from transformers_pt.system import environment
+from transformers_pt.system import environment, files
 
 #: The commits that the figures in the docs were measured with.
 PINNED = {
@@ -39,12 +39,7 @@ class Checkpoint:
     @cached_property
     def fingerprint(self) -> str:
         """The revision or, for a folder, a checksum that stays the same when the folder is moved."""
-        if self.revision:
-            return self.revision
-        digest = hashlib.sha256()
-        for path in sorted(filter(Path.is_file, Path(self.name).rglob("*"))):
-            digest.update(path.read_bytes())
-        return digest.hexdigest()
+        return self.revision or files.checksum(*sorted(filter(Path.is_file, Path(self.name).rglob("*"))))
 
     @cached_property
     def identity(self) -> tuple[str, str]:

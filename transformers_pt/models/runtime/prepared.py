@@ -17,8 +17,7 @@ def prepared(name: str, make: Callable[[], bytes]) -> bytes:
             return content
     content = make()
     try:
-        with files.replacing(path) as scratch:
-            scratch.write_bytes(content + _checksum(content))
+        files.write_bytes(path, content + _checksum(content))
     except FramesError as error:
         cache_folder.go_on_without(error)
     return content

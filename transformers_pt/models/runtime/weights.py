@@ -1,6 +1,5 @@
 """The file format of trained weights: safetensors, with a versioned JSON card in its metadata."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,13 +26,12 @@ class Weights:
 def save(path: Path, kind: str, arrays: dict[str, np.ndarray], card: dict[str, Any]) -> None:
     metadata = {_CARD: json.dumps({"version": _VERSION, "kind": kind, **card})}
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    with files.replacing(path) as scratch:
-        scratch.write_bytes(safetensors.numpy.save(contiguous, metadata))
+    files.write_bytes(path, safetensors.numpy.save(contiguous, metadata))
 
 
 def load(path: Path, kind: str) -> Weights:
     try:
-        checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+        checksum = files.checksum(path)
         with safetensors.safe_open(path, framework="numpy") as stored:
             card = json.loads((stored.metadata() or {}).get(_CARD, "{}"))
             arrays = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
@@ -41,6 +39,5 @@ def load(path: Path, kind: str) -> Weights:
         raise FramesError(f"{path}: the weights cannot be read: {error}") from error
     if card.get("kind") != kind:
         raise FramesError(f"{path}: these are not weights made by `pt-frames train {kind}`.")
-    if card["version"] > _VERSION:
-        raise FramesError(f"{path}: format version {card['version']} needs a newer pyterrier-frames.")
+    files.check_version(path, card["version"], _VERSION)
     return Weights(arrays, card, checksum)
