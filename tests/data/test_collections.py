@@ -11,6 +11,7 @@ from loopback import Reply, serve
 import transformers_pt as tp
 from transformers_pt.datasets import forums, grades
 from transformers_pt.system import downloads, locations
+from transformers_pt.text.inventories import frame_of_code
 
 
 def test_sample_has_three_long_discussions_wholly_judged():
@@ -106,3 +107,11 @@ def test_a_download_is_verified_and_kept(tmp_path, monkeypatch, empty_cache):
         downloads.fetch("x/y.txt").write_bytes(b"damaged")
         assert downloads.fetch("x/y.txt").read_bytes() == b"genuine"
     assert downloads.fetch("x/y.txt").read_bytes() == b"genuine"
+
+
+def test_frames_have_the_numbers_of_the_media_frames_codebook():
+    names = (
+        "economic capacity morality fairness legality policy crime security health quality cultural public "
+        "political external other"
+    )
+    assert [frame_of_code(code).partition("_")[0] for code in range(1, 16)] == names.split()

@@ -6,12 +6,12 @@ from measurements.measures.clustering import by_query
 from transformers_pt import FramesError
 from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.argument_maps import labelled_arguments
-from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models.encoders.sentence import Encoder
 from transformers_pt.stages.maps.cluster import Cluster
 from transformers_pt.stages.maps.frame_label import FrameLabel
 from transformers_pt.stages.maps.stance import Stance
 from transformers_pt.training import frame_encoder
+from transformers_pt.training.splits import topic_folds
 
 POINTS = [
     ("pro", "health", "because it helps"),

@@ -12,12 +12,12 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 
 from transformers_pt import FramesError
-from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models import classifiers, stance_model
 from transformers_pt.models.clustering import agglomeration
 from transformers_pt.models.clustering.neighbourhood import Neighbourhood
 from transformers_pt.models.vectors import unit
 from transformers_pt.training.frame_encoder import frame_pairs
+from transformers_pt.training.splits import topic_folds
 
 
 def test_equation_1_by_hand(monkeypatch):

@@ -35,7 +35,7 @@ def refuse(out: Path, args: argparse.Namespace) -> None:
     read = dict.fromkeys((*inputs, *companions(inputs)), "the input")
     read |= {Path(name): f"read for --{option}" for option in _READ if (name := getattr(args, option, None))}
     for path, what in read.items():
-        if _same(out, path):
+        if is_same_file(out, path):
             raise FramesError(f"{out}: this is {what}. Name another file for the output.")
         if _holds(path, out) and out.stat().st_size and not is_report(out):
             raise FramesError(f"{out}: this file is in {path}, which is {what}. Name another for the output.")
@@ -43,7 +43,7 @@ def refuse(out: Path, args: argparse.Namespace) -> None:
         raise FramesError(f"{out}: this is the input. Name another file for the output.")
 
 
-def _same(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     with suppress(OSError, ValueError):
         return one.samefile(other)
     return False
@@ -51,7 +51,7 @@ def _same(one: Path, other: Path) -> bool:
 
 def _holds(folder: Path, file: Path) -> bool:
     """Also through a link in the folder."""
-    return os.path.isdir(folder) and any(_same(file, each) for each in folder.rglob("*"))  # noqa: PTH112
+    return os.path.isdir(folder) and any(is_same_file(file, each) for each in folder.rglob("*"))  # noqa: PTH112
 
 
 def _is_standard_input(path: Path) -> bool:

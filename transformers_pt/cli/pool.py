@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
     from transformers_pt.judging.store import Store
     from transformers_pt.judging.study import pool
 
-    sources = args.inputs + ([locations.BUNDLED / "topics" / "sample" / "discussions"] if args.sample else [])
+    sources = args.inputs + ([locations.SAMPLE] if args.sample else [])
     columns = inputs.columns(args)
     discussions = None
     if sources:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from transformers_pt.cli import inputs, values
+from transformers_pt.cli import inputs, overwriting, values
 from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files
 
@@ -82,7 +82,7 @@ def _refuse_input(args: argparse.Namespace) -> None:
     for option in ("data", "second_task", "vectors"):
         given = getattr(args, option, None) or []
         for path in map(Path, [given] if isinstance(given, str) else given):
-            if args.out.is_file() and path.exists() and args.out.samefile(path):
+            if args.out.is_file() and overwriting.is_same_file(args.out, path):
                 flag = option.replace("_", "-")
                 raise FramesError(
                     f"{args.out}: this is read for --{flag}. Name another file for the weights."

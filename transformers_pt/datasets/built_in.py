@@ -43,9 +43,10 @@ def _cmv() -> Collection:
 
 def _sample() -> Collection:
     topics, qrels = _bundled("sample")
-    folder = locations.BUNDLED / "topics" / "sample" / "discussions"
     labelled_by = "a language model (model-labelled; model-written threads)"
-    return Collection("sample", labelled_by, topics, qrels, lambda: read_discussions(folder, topics))
+    return Collection(
+        "sample", labelled_by, topics, qrels, lambda: read_discussions(locations.SAMPLE, topics)
+    )
 
 
 def _bundled(name: str) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:

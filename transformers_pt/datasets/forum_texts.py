@@ -1,4 +1,4 @@
-"""The discussions behind `forums`, read from the files that their publishers released."""
+"""The discussions behind `forums` and our key points, read from the files that their publishers released."""
 
 import json
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import pandas as pd
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.datasets import room_for_debate
-from transformers_pt.datasets.key_points import comments_of
 from transformers_pt.system import downloads, files
 
 
@@ -18,6 +17,21 @@ def discussion_at(source: str) -> Discussion:
     """`source` is a corpus and a place in it, such as `polis/brexit-consensus`."""
     corpus, *place = source.split("/")
     return _READERS[corpus](source, *place)
+
+
+def comments_of(discussion: str) -> list[Comment]:
+    """Straight from the files, so that the labels' offsets do not depend on our readers."""
+    source, name, *question = discussion.split("/")
+    if source == "news":
+        return [Comment(str(number), record["body"]) for number, record in enumerate(_news_records(name), 1)]
+    if source == "polis":
+        rows = _csv(f"unjudged/polis/{name}/comments.csv")[["comment-id", "comment-body", "author-id"]]
+    elif source == "remesh":
+        rows = _csv(f"unjudged/remesh/{name}_verbatim_map.csv", skiprows=8)
+        rows = rows.loc[rows["Question ID"] == question[0], ["Thought ID", "Thought Text", "Participant ID"]]
+    else:
+        rows = _debates().loc[_debates()["debate"] == name, ["id", "text", "author"]]
+    return [Comment(own_id, text, author=author) for own_id, text, author in rows.to_numpy()]
 
 
 def _room_for_debate(source: str, name: str) -> Discussion:
@@ -33,8 +47,11 @@ def _polis(source: str, name: str) -> Discussion:
 
 def _news(source: str, name: str) -> Discussion:
     """The files do not name the articles."""
-    records = json.loads(files.read_text(downloads.fetch(f"unjudged/news/{name}.json")))
-    return _with_votes(source, "", [record.get("score") for record in records])
+    return _with_votes(source, "", [record.get("score") for record in _news_records(name)])
+
+
+def _news_records(name: str) -> list[dict[str, Any]]:
+    return json.loads(files.read_text(downloads.fetch(f"unjudged/news/{name}.json")))
 
 
 def _remesh(source: str, name: str, question: str) -> Discussion:

@@ -3,14 +3,11 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
-import pandas as pd
-
-from transformers_pt.core.discussion import Comment, Discussion
-from transformers_pt.datasets import room_for_debate
-from transformers_pt.system import downloads, files, locations
+from transformers_pt.core.discussion import Discussion
+from transformers_pt.datasets.forum_texts import comments_of
+from transformers_pt.system import files, locations
 from transformers_pt.text.cleaning import clean_paragraph
 from transformers_pt.text.sentences import own_sentences
 
@@ -77,26 +74,3 @@ def load() -> Iterator[Labelled]:
             for claim in record["claims"]
         }
         yield Labelled(discussion, record["split"], points, stances)
-
-
-def comments_of(discussion: str) -> list[Comment]:
-    """Straight from the files, so that the labels' offsets do not depend on our readers."""
-    source, name, *question = discussion.split("/")
-    if source == "news":
-        records = json.loads(files.read_text(downloads.fetch(f"unjudged/news/{name}.json")))
-        return [Comment(str(number), record["body"]) for number, record in enumerate(records, 1)]
-    if source == "polis":
-        rows = _csv(f"polis/{name}/comments.csv")[["comment-id", "comment-body", "author-id"]]
-    elif source == "remesh":
-        rows = _csv(f"remesh/{name}_verbatim_map.csv", skiprows=8)
-        rows = rows.loc[rows["Question ID"] == question[0], ["Thought ID", "Thought Text", "Participant ID"]]
-    else:
-        rows = _debates().loc[_debates()["debate"] == name, ["id", "text", "author"]]
-    return [Comment(own_id, text, author=author) for own_id, text, author in rows.to_numpy()]
-
-
-_debates = cache(room_for_debate.comments)
-
-
-def _csv(name: str, skiprows: int = 0) -> pd.DataFrame:
-    return pd.read_csv(downloads.fetch(f"unjudged/{name}"), skiprows=skiprows, dtype=str, na_filter=False)

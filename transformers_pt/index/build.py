@@ -48,12 +48,12 @@ class Build:
         """
         if isinstance(discussions, list):  # a dump is read only once, and shows its own progress
             for each in () if join or replace else discussions:
-                identity.refuse_loss(self.index, _checked(each))
+                identity.refuse_loss(self.index, stored.read_back(each))
             discussions = progress(discussions, "Discussions", unit="discussion")
         waiting: list[Discussion] = []
         names: set[str] = set()
         size = 0
-        for new in map(_checked, discussions):
+        for new in map(stored.read_back, discussions):
             own = {identity.name_of(new), records.fingerprint(new)}
             if size >= _COMMENTS_AT_ONCE or own & names:  # one that it may repeat has to be stored first
                 self._store(waiting)
@@ -123,11 +123,6 @@ def building(
                 raise FramesError(f"{folder}: there is no discussion to index, so no index was made.")
             build.renew()
             build.warn()
-
-
-def _checked(discussion: Discussion) -> Discussion:
-    """With a reader's checks and repairs."""
-    return records.discussion_of(records.record_of(discussion))
 
 
 def _encode_again(build: Build) -> None:

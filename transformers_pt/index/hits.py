@@ -10,7 +10,7 @@ import pandas as pd
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.index import records
+from transformers_pt.readers import stored
 from transformers_pt.text.claims import claim
 
 FIELDS = (
@@ -53,11 +53,11 @@ def as_discussion(database: sqlite3.Connection, docnos: Iterable[str], query: st
         comment | {"id": row["docno"], "parent": row["parent"], "stance": None}
         for row, comment in _found(database, dict.fromkeys(docnos))
     ]
-    head = records.record_of(Discussion("search", claim(" ".join(query.split()))))
-    return records.discussion_of(head | {"comments": comments})
+    head = stored.record_of(Discussion("search", claim(" ".join(query.split()))))
+    return stored.discussion_of(head | {"comments": comments})
 
 
-def _found(database: sqlite3.Connection, docnos: Iterable[str]) -> Iterator[tuple[Any, records.Record]]:
+def _found(database: sqlite3.Connection, docnos: Iterable[str]) -> Iterator[tuple[Any, stored.Record]]:
     cursor = database.cursor()
     cursor.row_factory = sqlite3.Row
     for docno in docnos:

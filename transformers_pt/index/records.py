@@ -1,30 +1,16 @@
-"""Discussions as the JSON of `readers.stored`, which keeps every field, old or new, and checks them."""
+"""The discussions that an index holds, as the JSON of `readers.stored`."""
 
 import hashlib
 import json
 import sqlite3
-from typing import Any, TypeAlias
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.readers import stored
-from transformers_pt.readers.drafts import Drafts
-
-Record: TypeAlias = dict[str, Any]
-
-
-def record_of(discussion: Discussion) -> Record:
-    return json.loads(stored.lines([discussion]))
-
-
-def discussion_of(record: Record) -> Discussion:
-    drafts = Drafts()
-    stored.read(record, f"Discussion {record.get('id')}", drafts)
-    return drafts.finish()[0]
 
 
 def fingerprint(discussion: Discussion) -> str:
     """Of what a copy shares. A table's id is only its file's name, and its authors depend on the reading."""
-    record: Record = record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
+    record = stored.record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
     for comment in record["comments"]:
         comment["author"] = None
     return hashlib.sha256(json.dumps(record).encode()).hexdigest()[:32]
@@ -39,4 +25,4 @@ def load(database: sqlite3.Connection, name: str) -> Discussion:
         "SELECT record FROM comments WHERE number >= ? AND number < ? ORDER BY position",
         [first, first + count],
     )
-    return discussion_of(json.loads(head) | {"comments": [json.loads(record) for (record,) in rows]})
+    return stored.discussion_of(json.loads(head) | {"comments": [json.loads(record) for (record,) in rows]})

@@ -12,6 +12,7 @@ import numpy as np
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.index import dense, lexical, records
+from transformers_pt.readers import stored
 
 
 class Scored(NamedTuple):
@@ -31,7 +32,7 @@ def put(database: sqlite3.Connection, scored: Scored, frames: Sequence[str], wei
     discussion = scored.discussion
     docnos = _docnos(database, discussion, _remove(database, discussion.id))
     (first,) = database.execute("SELECT coalesce(max(number), 0) + 1 FROM comments").fetchone()
-    head = records.record_of(discussion)
+    head = stored.record_of(discussion)
     rows = _rows(scored, head.pop("comments"), docnos, frames, first)
     database.executemany("INSERT INTO comments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(rows))
     sizes = len(scored.texts), len(discussion.comments)
@@ -44,7 +45,7 @@ def put(database: sqlite3.Connection, scored: Scored, frames: Sequence[str], wei
 
 
 def _rows(
-    scored: Scored, comments: list[records.Record], docnos: dict[str, str], frames: Sequence[str], first: int
+    scored: Scored, comments: list[stored.Record], docnos: dict[str, str], frames: Sequence[str], first: int
 ) -> Iterator[tuple[object, ...]]:
     discussion = scored.discussion
     kept = {name: row for row, name in enumerate(scored.texts)}

@@ -1,6 +1,5 @@
 """The files that make a study's folder a collection: its discussions, topics and frames."""
 
-import json
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +10,6 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets.built_in import NAMED
 from transformers_pt.readers import fields, stored
-from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.sites.reddit import without_footer
 from transformers_pt.system import files
 from transformers_pt.text.cleaning import gone
@@ -41,11 +39,11 @@ def as_stored(discussions: Sequence[Discussion]) -> list[Discussion]:
 
 
 def _read_back(discussion: Discussion) -> Discussion:
-    where, drafts = f"Discussion {discussion.id}", Drafts()
     if len({comment.id for comment in discussion.comments}) < len(discussion.comments):
-        raise FramesError(f"{where}: comments share an id. Give each one an id of its own.")
-    stored.read(json.loads(stored.lines([discussion])), where, drafts)
-    return drafts.finish()[0]
+        raise FramesError(
+            f"Discussion {discussion.id}: comments share an id. Give each one an id of its own."
+        )
+    return stored.read_back(discussion)
 
 
 def updated(kept: Discussion, given: Discussion) -> Discussion | None:

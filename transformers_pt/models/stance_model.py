@@ -6,13 +6,12 @@ an argument is therefore judged against the others on its claim; elsewhere it is
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from scipy.special import expit
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.models.encoders.pair_classifier import PairClassifier
+from transformers_pt.models.encoders.pair_classifier import pair_classifier
 from transformers_pt.models.encoders.sentence import Encoder
 
 NLI = "cross-encoder/nli-deberta-v3-xsmall"
@@ -21,8 +20,6 @@ KIND = "stance"
 _RIDGE = 1.5
 _ONE_SIDED, _TWO_SIDED = 0.25, 0.32  # standard deviations of the probabilities of texts judged alone
 _FEW = 5  # this many texts count as half a context
-
-_inference = cache(PairClassifier)
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def fit(
 
 
 def _features(nli: str, encoder: Encoder, claim: str, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    logs = np.log(_inference(nli).probabilities([(text, claim) for text in texts]).astype(float) + 1e-12)
+    logs = np.log(pair_classifier(nli).probabilities([(text, claim) for text in texts]).astype(float) + 1e-12)
     mean = np.broadcast_to(logs.mean(axis=0), logs.shape)
     return logs, np.hstack([logs, _from_the_others(encoder.encode(texts), logs - mean), mean])
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from dataclasses import fields as dataclass_fields
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FORMAT = "pyterrier-frames discussion"
 VERSION = 1
 
+Record: TypeAlias = dict[str, Any]
 _Part = TypeVar("_Part", Comment, Discussion)
 
 
@@ -51,11 +52,11 @@ def _writable(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in pairs if not (isinstance(value, float) and math.isnan(value))}
 
 
-def recognises(record: dict[str, Any]) -> bool:
+def recognises(record: Record) -> bool:
     return record.get("format") == FORMAT
 
 
-def read(record: dict[str, Any], where: str, drafts: Drafts) -> None:
+def read(record: Record, where: str, drafts: Drafts) -> None:
     version = record.get("version")
     if not recognises(record) or not isinstance(version, int):
         raise FramesError(f'{where}: expected "format": "{FORMAT}" and a "version". Restore the file.')
@@ -65,6 +66,21 @@ def read(record: dict[str, Any], where: str, drafts: Drafts) -> None:
         raise FramesError(f"{where}: an id is empty. Give the discussion and each comment one.")
     comments = tuple(map(_safe, discussion.comments))
     drafts.restore(replace(_safe(discussion), comments=comments), where)
+
+
+def record_of(discussion: Discussion) -> Record:
+    return json.loads(lines([discussion]))
+
+
+def discussion_of(record: Record) -> Discussion:
+    drafts = Drafts()
+    read(record, f"Discussion {record.get('id')}", drafts)
+    return drafts.finish()[0]
+
+
+def read_back(discussion: Discussion) -> Discussion:
+    """With a reader's checks and repairs."""
+    return discussion_of(record_of(discussion))
 
 
 def _safe(part: _Part) -> _Part:
@@ -81,7 +97,7 @@ def _safe(part: _Part) -> _Part:
     return replace(part, **texts)
 
 
-def _validated(record: dict[str, Any], where: str) -> Discussion:
+def _validated(record: Record, where: str) -> Discussion:
     from pydantic import ValidationError
 
     try:

@@ -9,25 +9,6 @@ from transformers_pt.core.frames import OTHER, Frame, Inventory
 from transformers_pt.core.subjects import as_subject
 from transformers_pt.system import files, locations, own_files
 
-#: The numbers of Boydstun et al.'s codebook, which the labelled corpora use.
-_CODES = {
-    1: "economic",
-    2: "capacity_and_resources",
-    3: "morality",
-    4: "fairness_and_equality",
-    5: "legality_constitutionality_and_jurisprudence",
-    6: "policy_prescription_and_evaluation",
-    7: "crime_and_punishment",
-    8: "security_and_defense",
-    9: "health_and_safety",
-    10: "quality_of_life",
-    11: "cultural_identity",
-    12: "public_opinion",
-    13: "political",
-    14: "external_regulation_and_reputation",
-    15: OTHER,
-}
-
 
 @cache
 def builtin() -> Inventory:
@@ -36,8 +17,8 @@ def builtin() -> Inventory:
 
 
 def frame_of_code(code: int) -> str:
-    """The frame with that number, 1 to 15, in the Media Frames Corpus."""
-    return _CODES[code]
+    """The frame with that number, 1 to 15, in the Media Frames Corpus. The built-in ones are in its order."""
+    return [*builtin(), OTHER][code - 1]
 
 
 def read_inventory(path: Path, *, name: str | None = None) -> Inventory:

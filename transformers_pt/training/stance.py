@@ -8,12 +8,12 @@ import pandas as pd
 
 from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.argument_maps import ARGKP21, labelled_arguments
-from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models import stance_model
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.encoders.sentence import Encoder
 from transformers_pt.models.runtime import weights
 from transformers_pt.stages.maps.stance import Stance, by_claim
+from transformers_pt.training.splits import topic_folds
 
 _FOLDS = 5
 

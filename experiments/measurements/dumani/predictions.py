@@ -10,7 +10,6 @@ import pandas as pd
 
 from measurements.dumani.lsa_frames import lsa_frames
 from transformers_pt.core.errors import UnavailableError
-from transformers_pt.evaluation.folds import topic_folds
 from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.classifiers import NAMES, estimator
 from transformers_pt.models.encoders.sentence import encoder
@@ -20,6 +19,7 @@ from transformers_pt.stages.maps.frame_label import FrameLabel
 from transformers_pt.stages.maps.key_points import KeyPoints
 from transformers_pt.stages.maps.labeller import claims
 from transformers_pt.stages.maps.stance import Stance
+from transformers_pt.training.splits import topic_folds
 
 DEFAULT, HIERARCHIC, KEY_POINTS = "default", "HIERARCHIC", "key points"
 

@@ -37,7 +37,7 @@ class Range(NamedTuple):
 
 def sample_texts() -> list[str]:
     """Sentences of the bundled sample threads: about 3,000 tokens."""
-    lines = files.read_text(locations.BUNDLED / "topics/sample/discussions/comments.ndjson").splitlines()
+    lines = files.read_text(locations.SAMPLE / "comments.ndjson").splitlines()
     return [text for line in lines[::5] for text in own_sentences(json.loads(line)["body"]).values()]
 
 
