@@ -6,7 +6,7 @@ import sys
 from measurements.key_points import PARTS
 
 from transformers_pt.cli import guarded, inputs
-from transformers_pt.datasets.subjects import DEV, TEST
+from transformers_pt.datasets.subject_splits import DEV, TEST
 
 
 def run(args: argparse.Namespace) -> None:

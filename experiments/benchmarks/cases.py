@@ -16,7 +16,7 @@ from transformers_pt.models.bm25 import BM25Index
 from transformers_pt.readers import stored
 from transformers_pt.system import locations
 from transformers_pt.system.cores import cores
-from transformers_pt.text.prepared import own_words
+from transformers_pt.text.own_words import own_words
 from transformers_pt.text.words import words
 
 

@@ -19,7 +19,7 @@ from transformers_pt.models.bundle import bundle
 from transformers_pt.models.sentence_table import comment_vectors, cut_and_encode
 from transformers_pt.models.vectors import unit
 from transformers_pt.text.claims import claim
-from transformers_pt.text.prepared import subject
+from transformers_pt.text.own_words import subject
 from transformers_pt.text.sentences import own_sentences
 
 _TOP = 200

@@ -13,7 +13,7 @@ from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import argkp21, key_points, room_for_debate
-from transformers_pt.datasets.subjects import TEST
+from transformers_pt.datasets.subject_splits import TEST
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.models.bundle import Models
 from transformers_pt.models.points_model import points_model

@@ -11,7 +11,7 @@ from transformers_pt.api import map_arguments
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import key_points
-from transformers_pt.datasets.subjects import TEST
+from transformers_pt.datasets.subject_splits import TEST
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.models.bundle import Models
 from transformers_pt.system import locations

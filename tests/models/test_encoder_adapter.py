@@ -10,7 +10,7 @@ import torch
 
 import transformers_pt as tp
 from transformers_pt.datasets import forums, point_sets, written_debates
-from transformers_pt.datasets.subjects import is_reported_for_frames
+from transformers_pt.datasets.subject_splits import is_reported_for_frames
 from transformers_pt.models.bundle import WITHOUT_ADAPTER, bundle
 from transformers_pt.models.encoders.sentence import ADAPTER, MINILM, QuickMiniLM
 from transformers_pt.models.runtime import weights

@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification
 
 import transformers_pt as tp
 from transformers_pt.datasets import argkp21, key_points, room_for_debate
-from transformers_pt.datasets.subjects import TRAIN, is_reported
+from transformers_pt.datasets.subject_splits import TRAIN, is_reported
 from transformers_pt.models.encoders.deberta import Deberta
 from transformers_pt.models.points_model import BASE, OUTPUTS, points_model, tokenize, tokenizer_of
 from transformers_pt.models.points_network import PointsNetwork

@@ -5,7 +5,7 @@ import pytest
 from helpers import results, scores
 
 import transformers_pt as tp
-from transformers_pt.datasets.labelled import framed_texts
+from transformers_pt.datasets.training_texts import framed_texts
 from transformers_pt.models import argument_detector
 from transformers_pt.models.runtime import weights
 from transformers_pt.text import lexicon

@@ -7,7 +7,7 @@ from views import AIR, FAIR, SHOPS, texts, tree
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers import read
-from transformers_pt.readers.agreement import agreement
+from transformers_pt.readers.vote_pairs import agreement
 
 POLIS = f"comment-id,author-id,agrees,disagrees,moderated,comment-body\n0,0,567,455,1,{AIR}\n"
 

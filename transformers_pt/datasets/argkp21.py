@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from transformers_pt.datasets.subjects import DEV, TEST, TRAIN
+from transformers_pt.datasets.subject_splits import DEV, TEST, TRAIN
 from transformers_pt.system import downloads, locations
 
 _SPLITS = ("train", "dev", "test")

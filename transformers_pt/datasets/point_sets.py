@@ -8,8 +8,8 @@ from functools import cached_property
 import pandas as pd
 
 from transformers_pt.datasets import argkp21, key_points, perspectrum, written_debates
-from transformers_pt.datasets.labelled import iam
-from transformers_pt.datasets.subjects import TRAIN, is_reported
+from transformers_pt.datasets.subject_splits import TRAIN, is_reported
+from transformers_pt.datasets.training_texts import iam
 from transformers_pt.system import files, locations
 
 _FOLDER = locations.BUNDLED / "qrels" / "points"

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from transformers_pt.datasets.collection import Collection
-from transformers_pt.text.prepared import own_words, subject
+from transformers_pt.text.own_words import own_words, subject
 
 
 class Doc(NamedTuple):

@@ -4,7 +4,7 @@ import csv
 
 import pandas as pd
 
-from transformers_pt.datasets.subjects import TEST, is_reported, split_of
+from transformers_pt.datasets.subject_splits import TEST, is_reported, split_of
 from transformers_pt.system import downloads
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.readers import limits
-from transformers_pt.readers.left_out import least_size
+from transformers_pt.readers.thread_size import least_size
 from transformers_pt.text.cleaning import gone
 
 logger = logging.getLogger(__name__)

@@ -22,7 +22,7 @@ from transformers_pt.readers.sites import (
     remesh,
 )
 from transformers_pt.readers.sources import Source, UnrecognisedError
-from transformers_pt.readers.tables import delimited, nested, notes, parquet, rows, workbooks
+from transformers_pt.readers.tables import delimited, nested, note_sheets, parquet, rows, workbooks
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.respondents import Respondents
 from transformers_pt.readers.tables.roles import Choices, Evidence
@@ -88,7 +88,7 @@ class Reader:
         sheets = workbooks.from_workbook(content, source.name, self.choices.names)
         for sheet in sheets if sheets[1:] else ():
             self._respondents[source].hear(sheet)
-        aside = notes.among(sheets)
+        aside = note_sheets.among(sheets)
         tables = [sheet for at, sheet in enumerate(sheets) if at not in aside]
         passed_over = self.clearest(tables, lambda reader, grid: reader.grid(grid, source))
         if len(passed_over) == len(tables):

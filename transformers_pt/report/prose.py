@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.report.safety import printable, web_address
-from transformers_pt.text.prepared import has_plain_post
+from transformers_pt.text.own_words import has_plain_post
 from transformers_pt.text.words import spaced_length
 
 # These carry the highlight through the parser. `printable` removes them, so no comment can forge one.

@@ -5,7 +5,7 @@ import pyterrier as pt
 
 from transformers_pt.stages.base import Stage
 from transformers_pt.text.cleaning import clean_text
-from transformers_pt.text.prepared import own_words
+from transformers_pt.text.own_words import own_words
 
 
 @dataclass(eq=False, repr=False)

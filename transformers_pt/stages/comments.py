@@ -9,7 +9,7 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import split_qid
 from transformers_pt.stages.base import Stage
-from transformers_pt.text.prepared import subject
+from transformers_pt.text.own_words import subject
 
 logger = logging.getLogger(__name__)
 

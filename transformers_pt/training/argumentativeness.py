@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.datasets.labelled import argument_sentences
+from transformers_pt.datasets.training_texts import argument_sentences
 from transformers_pt.models import argument_detector
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.encoders.pair_classifier import Pair, PairClassifier, tokenize

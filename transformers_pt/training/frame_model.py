@@ -11,14 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import forums, grades
 from transformers_pt.datasets.catalogue import collection
-from transformers_pt.datasets.labelled import framed_texts
+from transformers_pt.datasets.training_texts import framed_texts
 from transformers_pt.models.bundle import Bundle, Models, bundle
 from transformers_pt.models.frame_head import Bags, Examples, fit
 from transformers_pt.models.runtime import weights
 from transformers_pt.models.sentence_table import cut_and_encode
 from transformers_pt.stages.default.frame_model import KIND
 from transformers_pt.text.inventories import builtin
-from transformers_pt.text.prepared import own_words
+from transformers_pt.text.own_words import own_words
 from transformers_pt.training.splits import topic_folds
 
 #: The built-in variants join the data: they are few, but on no particular subject. This is what one weighs

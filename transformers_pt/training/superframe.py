@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 
 from transformers_pt.datasets import framing19
-from transformers_pt.datasets.labelled import framed_texts
+from transformers_pt.datasets.training_texts import framed_texts
 from transformers_pt.models import frame_classifier
 from transformers_pt.models.bilstm import BiLSTM
 from transformers_pt.models.encoders import spacy_model, word_vectors

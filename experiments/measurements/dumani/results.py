@@ -19,7 +19,7 @@ from measurements.measures.clustering import by_query, tukey_hsd
 from transformers_pt.core.frames import OTHER
 from transformers_pt.datasets import argkp21
 from transformers_pt.datasets.argument_maps import ARGKP21
-from transformers_pt.datasets.subjects import TEST
+from transformers_pt.datasets.subject_splits import TEST
 from transformers_pt.evaluation.layout import Page, figure
 from transformers_pt.models.classifiers import NAMES
 from transformers_pt.models.stance_model import NLI

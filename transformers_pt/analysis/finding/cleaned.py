@@ -7,7 +7,7 @@ from transformers_pt.core import labels
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.text.cleaning import drop_reason
 from transformers_pt.text.copies import copies
-from transformers_pt.text.prepared import own_words
+from transformers_pt.text.own_words import own_words
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.languages import Language
 from transformers_pt.models.bundle import MULTILINGUAL, Models, bundle, needs_multilingual
 from transformers_pt.text import language as detector
-from transformers_pt.text.prepared import own_words
+from transformers_pt.text.own_words import own_words
 
 _NAMED = 4  # languages, in a report
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
-from transformers_pt.readers.agreement import agreement, balance
 from transformers_pt.readers.drafts import Drafts
 from transformers_pt.readers.sources import Source
 from transformers_pt.readers.tables.delimited import delimited, separator_of
 from transformers_pt.readers.tables.grids import Grid
 from transformers_pt.readers.tables.roles import Choices, key, with_names
 from transformers_pt.readers.tables.table import Table
+from transformers_pt.readers.vote_pairs import agreement, balance
 
 # A download from a Polis report puts the minute of the click and the conversation's id in front.
 _FILE = re.compile(

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 
 from transformers_pt.core.errors import FramesError
-from transformers_pt.readers.tables import consent, contents, questions, standing
+from transformers_pt.readers.tables import consent, contents, moderation, questions
 from transformers_pt.readers.tables.grids import UNCALCULATED, Grid
 from transformers_pt.readers.tables.roles import TEXT_KEYS, key
 from transformers_pt.readers.tables.table import Table
@@ -25,7 +25,7 @@ def check_others(table: Table) -> None:
     """Refuse one that decides how comments are read. A comment that is one is reported as dropped."""
     for at, message in _found(table.grid):
         name = table.grid.header[at]
-        decides = consent.refusing(name, ["Yes"]) or standing.is_verdict(name)
+        decides = consent.refusing(name, ["Yes"]) or moderation.is_verdict(name)
         if decides or at in table.positions.values() or name.startswith(UNCALCULATED):
             raise FramesError(message)
         logger.warning("%s", message)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from transformers_pt.readers import fields
+from transformers_pt.readers.tables.layout_rules import Cells, Layout, Rule
 from transformers_pt.readers.tables.roles import key
-from transformers_pt.readers.tables.rules import Cells, Layout, Rule
 
 
 def _when(name: str, reason: str) -> Callable[[Cells], str]:

@@ -17,7 +17,7 @@ from transformers_pt.readers.fields import mapping, sequence
 from transformers_pt.readers.sources import UnrecognisedError
 from transformers_pt.readers.tables.contents import is_wordy
 from transformers_pt.readers.tables.grids import Grid, Nest, cell
-from transformers_pt.readers.tables.orientations import as_records
+from transformers_pt.readers.tables.json_tables import as_records
 from transformers_pt.readers.tables.questions import is_question
 from transformers_pt.readers.tables.roles import TEXT_KEYS, USUAL, endings, key, keys
 

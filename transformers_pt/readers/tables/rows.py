@@ -4,16 +4,24 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from transformers_pt.core.discussion import Comment
 from transformers_pt.readers import fields
-from transformers_pt.readers.agreement import agreement
 from transformers_pt.readers.drafts import Draft, Drafts, Facts
 from transformers_pt.readers.html_text import as_text
 from transformers_pt.readers.sites.reddit import bare_id, without_footer
 from transformers_pt.readers.sources import Source, UnrecognisedError
-from transformers_pt.readers.tables import accounts, doubts, formulas, markup, standing, trees
+from transformers_pt.readers.tables import (
+    authors,
+    formulas,
+    markup,
+    misleading_names,
+    moderation,
+    trees,
+    votes,
+)
 from transformers_pt.readers.tables.grids import UNCALCULATED, Grid
 from transformers_pt.readers.tables.respondents import Respondents
 from transformers_pt.readers.tables.roles import Choices
 from transformers_pt.readers.tables.table import Answers, Table
+from transformers_pt.readers.vote_pairs import agreement
 
 _POST_KINDS = ("post", "submission", "story", "t3")
 
@@ -33,7 +41,7 @@ def read(
             raise UnrecognisedError(
                 f"{grid.place()}: column {answers.name} is empty. Name another with --text-column."
             )
-    doubts.settle(table)
+    misleading_names.correct_roles(table)
     formulas.check_others(table)
     # Files that name their discussions may add to the same one, so they must not use a number twice.
     respondents = people[None if any(table.column("discussion")) else source]
@@ -73,9 +81,9 @@ class _Rows:
         ]
         if table.layout.microblog and "discussion" not in table.cells and "title" not in table.cells:
             self._open_threads()
-        self.counts, self.signatures = trees.Counts(table), accounts.signatures(table)
-        self.votes = standing.votes(table)
-        self.removals = standing.removals(table)
+        self.counts, self.signatures = trees.Counts(table), authors.signatures(table)
+        self.votes = votes.of_rows(table)
+        self.removals = moderation.removals(table)
         self.columns = [tuple(zip(table.grid.header, row, strict=True)) for row in table.grid.rows]
         self.numbers = drafts.number(len(self.columns))
 
@@ -102,7 +110,9 @@ class _Rows:
             comments = [
                 index for index in said if not self._is_post(index, post) and not self._is_other(index)
             ]
-            if (not comments and post is None) or (groups[1:] and doubts.is_closed(table, answers, rows)):
+            if (not comments and post is None) or (
+                groups[1:] and misleading_names.is_closed(table, answers, rows)
+            ):
                 continue
             # A post numbered 1 in one file has nothing to do with a post numbered 1 in another.
             name = (post_id or (stem if len(groups) == 1 else f"{stem}-{number}")) + suffix
@@ -207,7 +217,7 @@ class _Rows:
         draft.community = (
             draft.community or fields.unescaped(first("community")).lower() or table.layout.community or None
         )
-        author, account = accounts.signature(first("post_author")) if post is None else self.signatures[post]
+        author, account = authors.signature(first("post_author")) if post is None else self.signatures[post]
         if author and not (post is not None and table.cell(post, "private")):
             draft.author, draft.facts[None] = author, Facts(account)
         draft.url = (

@@ -14,6 +14,7 @@ from transformers_pt.readers.tables import (
     text_columns,
 )
 from transformers_pt.readers.tables.grids import Grid
+from transformers_pt.readers.tables.layout_rules import Columns
 from transformers_pt.readers.tables.roles import (
     ROLES,
     USUAL,
@@ -26,7 +27,6 @@ from transformers_pt.readers.tables.roles import (
     spelled,
     with_names,
 )
-from transformers_pt.readers.tables.rules import Columns
 from transformers_pt.readers.tables.surveys import survey_of
 
 MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})

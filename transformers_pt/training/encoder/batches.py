@@ -9,7 +9,7 @@ import pandas as pd
 
 from transformers_pt.datasets import forums, point_sets
 from transformers_pt.datasets.point_sets import PointSet
-from transformers_pt.datasets.subjects import TEST, is_reported_for_frames, split_of
+from transformers_pt.datasets.subject_splits import TEST, is_reported_for_frames, split_of
 from transformers_pt.models.bundle import Bundle
 from transformers_pt.models.sentence_table import Passage
 from transformers_pt.training.frame_model import graded_comments

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import key_points
-from transformers_pt.datasets.subjects import TRAIN
+from transformers_pt.datasets.subject_splits import TRAIN
 from transformers_pt.models import points_model
 from transformers_pt.models.encoders.sentence import MINILM, quick_encoder
 from transformers_pt.models.points_model import OUTPUTS, STANCES

@@ -5,7 +5,7 @@ from random import Random
 
 from transformers_pt.datasets import perspectrum, room_for_debate
 from transformers_pt.datasets.key_points import Labelled
-from transformers_pt.datasets.subjects import TRAIN, is_reported
+from transformers_pt.datasets.subject_splits import TRAIN, is_reported
 from transformers_pt.models.points_model import claim_pair, headline_pair
 from transformers_pt.system import files, locations
 from transformers_pt.text.sentences import own_sentences

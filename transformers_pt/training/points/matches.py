@@ -10,7 +10,7 @@ import numpy as np
 
 from transformers_pt.datasets import argkp21, perspectrum
 from transformers_pt.datasets.key_points import Labelled
-from transformers_pt.datasets.subjects import TRAIN, is_reported
+from transformers_pt.datasets.subject_splits import TRAIN, is_reported
 from transformers_pt.models.encoders.sentence import Encoder
 from transformers_pt.models.points_model import match_pair
 from transformers_pt.models.vectors import unit

@@ -6,8 +6,8 @@ from random import Random
 
 from transformers_pt.datasets import argkp21, mt_csd, perspectrum, room_for_debate
 from transformers_pt.datasets.key_points import Labelled
-from transformers_pt.datasets.labelled import iam
-from transformers_pt.datasets.subjects import TRAIN, is_reported
+from transformers_pt.datasets.subject_splits import TRAIN, is_reported
+from transformers_pt.datasets.training_texts import iam
 from transformers_pt.models.points_model import stance_pair
 from transformers_pt.text.cleaning import clean_text
 from transformers_pt.training.points.example import Example, some

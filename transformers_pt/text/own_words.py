@@ -1,4 +1,4 @@
-"""What pipelines see of a discussion."""
+"""What pipelines see of a discussion: each writer's own words."""
 
 from functools import lru_cache
 

@@ -1,15 +1,15 @@
-"""Second thoughts about columns that have a usual name for one role and hold something else."""
+"""Columns that have a usual name for one role and hold something else."""
 
 import logging
 import re
 from collections import Counter
 from itertools import groupby
 
-from transformers_pt.readers.agreement import pair_in
 from transformers_pt.readers.sites.reddit import bare_id
 from transformers_pt.readers.tables import contents
 from transformers_pt.readers.tables.roles import OTHER_AUTHORS, OTHER_VOTES, key, keys, spelled
 from transformers_pt.readers.tables.table import Answers, Table
+from transformers_pt.readers.vote_pairs import pair_in
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ _OF_POST = frozenset(keys("num_comments comment_count comments_count selftext up
 _MAY_NUMBER_ROWS = keys("post_id submission_id issue_id proposal_id question_id")
 
 
-def settle(table: Table) -> None:
+def correct_roles(table: Table) -> None:
     if table.name("parent") and contents.mostly(contents.is_choice, table.column("parent")):
         table.reassign("parent", None)  # "Are you a parent?"
     if table.name("votes") in OTHER_VOTES and pair_in(tuple(table.grid.header)):
