@@ -10,7 +10,7 @@ from ir_measures import nDCG
 from scipy.stats import ttest_rel
 
 import transformers_pt as tp
-from transformers_pt.evaluation.table3.table import PUBLISHED
+from transformers_pt.evaluation.table3.published import PUBLISHED
 from transformers_pt.system import locations
 
 

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from transformers_pt.evaluation.table3.table import PUBLISHED
+from transformers_pt.evaluation.table3.published import PUBLISHED
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 

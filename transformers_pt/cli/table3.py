@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     import pyterrier as pt
 
     from transformers_pt.datasets.collection import Collection
-    from transformers_pt.evaluation.table3.table import Table3, Trial
+    from transformers_pt.evaluation.table3.table import Table3
+    from transformers_pt.evaluation.table3.trial import Trial
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +103,7 @@ class Setup:
     def run(self, variants: dict[str, "pt.Transformer"]) -> "Trial":
         """Run the variants with our default, the baselines and the run files, or those of `--only`."""
         from transformers_pt.evaluation.table3.output import claimed
-        from transformers_pt.evaluation.table3.table import Trial
+        from transformers_pt.evaluation.table3.trial import Trial
 
         args, rows = self._args, self._rows(variants)
         claimed(self._out, rows)
@@ -130,7 +131,7 @@ class Setup:
     def _rows(self, variants: dict[str, "pt.Transformer"]) -> dict[str, "pt.Transformer"]:
         from transformers_pt import SuperFrame
         from transformers_pt.analysis.shown import SHOWN, Shown
-        from transformers_pt.evaluation.pooling import from_files
+        from transformers_pt.evaluation.run_files import from_files
         from transformers_pt.judging import folder
         from transformers_pt.pipelines import baselines, default_pipeline, select
         from transformers_pt.stages.inspection import stages_of

@@ -16,7 +16,7 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.core.ranking import make_topics, split_qid
 from transformers_pt.datasets import catalogue
 from transformers_pt.datasets.collection import FRAMES_FILE, QRELS_FILES, Collection, frames_text, has_texts
-from transformers_pt.evaluation import measures, pooling
+from transformers_pt.evaluation import measures, pooling, run_files
 from transformers_pt.judging import folder, ownership
 from transformers_pt.judging.plan import DEFAULT_PIPELINES, Plan
 from transformers_pt.judging.store import FILE, Store, digest
@@ -214,9 +214,9 @@ def _with_texts(discussions: Sequence[Discussion]) -> list[str]:
 def _own(
     discussions: Sequence[Discussion], transformers: Mapping[str, pt.Transformer], runs: Sequence[str | Path]
 ) -> dict[str, pt.Transformer]:
-    own = pooling.from_files(map(Path, runs), discussions)
+    own = run_files.from_files(map(Path, runs), discussions)
     for name, transformer in transformers.items():
-        pooling.check_name(name, "transformers", own)
+        run_files.check_name(name, "transformers", own)
         own[name] = thread_of(discussions) >> transformer
     return own
 
@@ -252,7 +252,7 @@ def _keep_runs(ours: OwnFiles, runs: measures.Runs, qids: list[str], *, added: i
     for name, run in runs.items():
         if (ours.folder / (target := f"{folder.RUNS}/{name}.txt")).exists():
             logger.info("Replacing the run %s. What it pooled before stays in the study.", name)
-        ours.write_text(target, pooling.run_text(run[run["qid"].isin(qids)], name))
+        ours.write_text(target, run_files.run_text(run[run["qid"].isin(qids)], name))
 
 
 def _add_topics(

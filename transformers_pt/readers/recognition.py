@@ -148,7 +148,7 @@ class Reader:
                         site(record, place)
                 waiting.clear()
         if site is None:
-            self._records(_without_errors(waiting), source)
+            self._records(service_errors.without_errors(waiting), source)
 
     def _records(self, values: list[Any], source: Source) -> None:
         self.grid(nested.from_values(values, source.name, self.choices.texts), source)
@@ -186,27 +186,3 @@ def _unwrapped(value: Any) -> Iterator[Any]:
             stack.append(node["comments"])
         else:
             yield node
-
-
-def _without_errors(values: list[tuple[Any, str]]) -> list[Any]:
-    """A download of many pages may have an error in place of some."""
-    members = [
-        (each, where) for value, where in values for each in (value if isinstance(value, list) else [value])
-    ]
-    said = [
-        service_errors.complaint(each, alone=len(members) == 1 and each is values[0][0])
-        for each, _ in members
-    ]
-    errors = [
-        f"{where}: a service's error ({complaint!r}), not comments. Download them again."
-        for (_, where), complaint in zip(members, said, strict=True)
-        if complaint is not None
-    ]
-    if not errors:
-        return [value for value, _ in values]
-    if len(errors) == len(members):
-        raise UnrecognisedError(errors[0])
-    logger.warning(
-        "Passed over %s%s", errors[0], f" There are {len(errors)} such." if len(errors) > 1 else ""
-    )
-    return [each for (each, _), complaint in zip(members, said, strict=True) if complaint is None]

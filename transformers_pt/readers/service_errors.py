@@ -1,9 +1,13 @@
 """A service's refusal that was saved in place of the comments."""
 
+import logging
 from typing import Any
 
 from transformers_pt.readers import fields
+from transformers_pt.readers.sources import UnrecognisedError
 from transformers_pt.readers.tables.roles import USUAL, key, keys
+
+logger = logging.getLogger(__name__)
 
 _FAILURE = frozenset(
     keys("error errors error_code error_message error_type error_id documentation_url fault")
@@ -19,7 +23,28 @@ _BESIDE_CONTENT = _ABOUT_FAILURE - {"data", "response"}
 _OF_COMMENT = frozenset(USUAL["id"] + USUAL["author"])
 
 
-def complaint(value: Any, *, alone: bool) -> str | None:
+def without_errors(values: list[tuple[Any, str]]) -> list[Any]:
+    """A download of many pages may have an error in place of some."""
+    members = [
+        (each, where) for value, where in values for each in (value if isinstance(value, list) else [value])
+    ]
+    said = [_complaint(each, alone=len(members) == 1 and each is values[0][0]) for each, _ in members]
+    errors = [
+        f"{where}: a service's error ({complaint!r}), not comments. Download them again."
+        for (_, where), complaint in zip(members, said, strict=True)
+        if complaint is not None
+    ]
+    if not errors:
+        return [value for value, _ in values]
+    if len(errors) == len(members):
+        raise UnrecognisedError(errors[0])
+    logger.warning(
+        "Passed over %s%s", errors[0], f" There are {len(errors)} such." if len(errors) > 1 else ""
+    )
+    return [each for (each, _), complaint in zip(members, said, strict=True) if complaint is None]
+
+
+def _complaint(value: Any, *, alone: bool) -> str | None:
     """What the service said, if `value` is an error. `alone` says that the file holds nothing else."""
     if not isinstance(value, dict) or not value or len(value) > 12:
         return None

@@ -6,7 +6,8 @@ Every pattern here stops at the next opening mark, so that time stays linear on 
 import re
 from functools import lru_cache
 
-from transformers_pt.text.non_opinions import is_overwritten, non_answer
+from transformers_pt.text.non_opinions import non_answer
+from transformers_pt.text.overwritten import is_overwritten
 from transformers_pt.text.paragraphs import paragraph_spans
 
 _GONE = {

@@ -9,11 +9,12 @@ import pyterrier as pt
 from ir_measures import Measure
 
 from transformers_pt.datasets import catalogue
-from transformers_pt.evaluation.pooling import file_names, run_text
+from transformers_pt.evaluation.run_files import file_names, run_text
 from transformers_pt.evaluation.table3.latex import latex
 from transformers_pt.evaluation.table3.plot import plot
-from transformers_pt.evaluation.table3.table import Table3, Trial
+from transformers_pt.evaluation.table3.table import Table3
 from transformers_pt.evaluation.table3.text import pages
+from transformers_pt.evaluation.table3.trial import Trial
 from transformers_pt.system.own_files import OwnFiles
 
 _FILES = ("table3.csv", "per_topic.csv", "table3.md", "table3.tex", "table3.png", "manifest.json")
