@@ -1,6 +1,7 @@
 import pytest
 
-from transformers_pt.text.non_opinions import is_overwritten, non_answer
+from transformers_pt.text.non_opinions import non_answer
+from transformers_pt.text.overwritten import is_overwritten
 
 
 @pytest.mark.parametrize(

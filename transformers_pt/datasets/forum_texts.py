@@ -78,7 +78,7 @@ def _github(source: str, issue: str) -> Discussion:
     return Discussion(source, title, post[1], tuple(Comment(*reply) for reply in replies))
 
 
-def _with_votes(source: str, title: str, votes: list[int]) -> Discussion:
+def _with_votes(source: str, title: str, votes: list[int | None]) -> Discussion:
     comments = (replace(comment, votes=n) for comment, n in zip(comments_of(source), votes, strict=True))
     return Discussion(source, title, comments=tuple(comments))
 

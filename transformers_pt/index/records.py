@@ -10,7 +10,7 @@ from transformers_pt.readers import stored
 
 def fingerprint(discussion: Discussion) -> str:
     """Of what a copy shares. A table's id is only its file's name, and its authors depend on the reading."""
-    record = stored.record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
+    record: stored.Record = stored.record_of(stored.in_use(discussion)) | {"id": "", "part": ""}
     for comment in record["comments"]:
         comment["author"] = None
     return hashlib.sha256(json.dumps(record).encode()).hexdigest()[:32]
