@@ -4,8 +4,8 @@ import logging
 import re
 
 from transformers_pt.readers import fields
-from transformers_pt.readers.agreement import balance
 from transformers_pt.readers.tables.table import Table
+from transformers_pt.readers.vote_pairs import balance
 
 logger = logging.getLogger(__name__)
 
