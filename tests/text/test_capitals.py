@@ -5,6 +5,7 @@ import pytest
 
 import transformers_pt as tp
 from transformers_pt.text.capitals import caseless
+from transformers_pt.text.cleaning import drop_reason
 from transformers_pt.text.sentences import own_sentences
 
 SURVEY = pd.read_csv(Path(__file__).parents[2] / "docs" / "survey.csv")["Your view"].tolist()
@@ -33,6 +34,10 @@ def test_the_models_read_one_form(typed):
 )
 def test_capitals_are_cut_into_the_same_sentences(text):
     assert list(own_sentences(text.upper())) == list(own_sentences(text))
+
+
+def test_a_view_in_capitals_beside_an_attachment_is_kept():
+    assert drop_reason("SEE MY ATTACHED LETTER. TRAFFIC IS TERRIBLE HERE.", None, None, True) is None
 
 
 def analysis(texts, title, **options):

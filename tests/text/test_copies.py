@@ -83,6 +83,7 @@ CHINESE = "我們反對在這個社區興建焚化爐，因為它會污染空氣
         (LONG, "shops.", "shops. Not!"),
         (LONG, "shops.", "shops. Even so, I oppose it."),
         (f"{LONG} Build a library.", "Build a library", "Plant more trees"),
+        (f"{LONG} Build houses.", "Build houses", "Plant trees"),
         (f"{LONG} Option A", "Option A", "Option B"),
         (f"As a nurse I love it. {LONG}", "love", "hate"),
         (LETTER, "reject", "approve"),
@@ -98,8 +99,9 @@ CHINESE = "我們反對在這個社區興建焚化爐，因為它會污染空氣
         ),
     ],
 )
-def test_a_letter_with_another_meaning_is_a_letter_of_its_own(letter, old, new):
-    changed = letter.replace(old, new)
+@pytest.mark.parametrize("typed", [str, str.upper])
+def test_a_letter_with_another_meaning_is_a_letter_of_its_own(letter, old, new, typed):
+    letter, changed = typed(letter), typed(letter.replace(old, new))
     assert copies({"1": letter, "2": letter, "3": changed, "4": changed}) == {"2": "1", "4": "3"}
 
 
@@ -116,6 +118,8 @@ def test_a_letter_with_another_meaning_is_a_letter_of_its_own(letter, old, new):
         (LONG, LONG.replace("support", "strongly support").replace("It is", "It's")),
         (LONG, LONG.replace(".", ",")),
         (LONG, LONG.replace("there.", "there. My son has asthma and cannot play outside.")),
+        (LONG, f"{LONG} I have lived here for thirty years and love this town."),
+        (LONG, LONG.replace("there.", "there, and my son is one of them.")),
         (LONG, f"{LONG} Two cyclists were hurt there last year."),
         (f"{LONG} I have lived here for 12 years.", f"{LONG} I have lived here for 30 years."),
         (f"{LONG} I cycle to work every day.", f"{LONG} Our baby is woken by lorries."),

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from transformers_pt.text.capitals import unshouted
 from transformers_pt.text.words import words
 
 _GREETING = re.compile(
@@ -24,7 +25,7 @@ _SIGN_OFF = re.compile(
     r"|cordialement|atentamente|atenciosamente|cordiali saluti)(?:[^.!?]|(?<!\w{4})\.){0,150}\W*$",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?:;](?!\d)|[\n。]| [-–—] ")
+_SENTENCE_END = re.compile(r"[.!?:;](?!\d)|[\n。]| [-–—] |,? and (?=my |i have |i am )", re.IGNORECASE)
 #: What writers say of themselves, up to where they go on to their view.
 _OWN_DETAILS = re.compile(
     r"(?:^\W*+(?:as an?|als|en tant que?)|\b(?:my name is|i(?: am|['’]m) an?"
@@ -51,11 +52,13 @@ _FILLER = frozenset(
 )
 _NOT = re.compile(r"\b(?:not?|never|nicht|kein\w*|nein|pas|non|nao|niet|geen|nee)\b|[不没沒]")
 _FOR = re.compile(
-    r"\b(?:support|favou?r|agree|approv|accept|welcom|endors|adopt|love\b|yes\b|unterstutz|befurwort|dafur|soutien"
+    r"\b(?:support|favou?r|agree|approv|accept|welcom|endors|adopt"
+    r"|love (?:it|this|(?:th\w+ )?plan)$|yes\b|unterstutz|befurwort|dafur|soutien"
     r"|approuv|apoy|apoi|sosten|steun)|支 持|[赞贊] 成|同 意"
 )
 _AGAINST = re.compile(
-    r"\b(?:oppos|against|object\b|reject|refus|scrap|hate\b|ablehn|lehne|dagegen|contr[aeo]\b|rejet|rechaz|opong"
+    r"\b(?:oppos|against|object\b|reject|refus|scrap"
+    r"|hate (?:it|this|(?:th\w+ )?plan)$|ablehn|lehne|dagegen|contr[aeo]\b|rejet|rechaz|opong"
     r"|tegen)|反 [对對]"
 )
 _ASKS = re.compile(
@@ -74,6 +77,8 @@ class Letter:
     """A text without its greeting, its signature and its writer's own details."""
 
     def __init__(self, text: str) -> None:
+        if text.rstrip().endswith((".", "!")):  # a last sentence in capitals is no signature
+            text = unshouted(text)
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = _SIGN_OFF.sub(_unless_view, _GREETING.sub(_unless_view, unicodedata.normalize("NFC", text)))
         opening, comma, rest = text.partition(",")

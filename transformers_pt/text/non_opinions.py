@@ -121,7 +121,7 @@ def non_answer(text: str) -> str | None:
         return NON_ANSWER
     if _ATTACHMENT.search(said) is None:
         return None
-    sentences = [each for each in re.split(r"(?<=[a-z)]{3}[.!?])\s+|\n", text) if not _is_formality(each)]
+    sentences = [each for each in re.split(r"(?<=[A-Za-z)]{3}[.!?])\s+|\n", text) if not _is_formality(each)]
     only_points = len(sentences) <= 1 and not _OPINION.search(" ".join(words(" ".join(sentences))))
     return "only an attachment" if only_points else None
 
