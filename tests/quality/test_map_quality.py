@@ -62,7 +62,7 @@ def test_stance_from_the_reply_tree_on_cmv(data_dir):
 @pytest.mark.parametrize(
     ("part", "row", "floors"),
     [
-        ("argkp21", "mean", {"precision": 0.7, "reach": 0.48}),
+        ("argkp21", "mean", {"precision": 0.76, "reach": 0.52}),
         ("substance", "all", {"F1": 0.41}),
         ("stance", "room-for-debate", {"accuracy": 0.82, "coverage": 0.81}),
     ],
