@@ -28,15 +28,17 @@ class Analysis:
     findings: tuple[Findings, ...]
     log: tuple[Decision, ...]
     #: By discussion id, what the last sheet of corrections left in doubt.
-    doubts: dict[str, tuple[str, ...]]
+    sheet_warnings: dict[str, tuple[str, ...]]
 
     def __init__(self, path: str | Path) -> None:
         with store.opened(path := Path(path).expanduser()) as database:
-            self.options, self.findings, self.log, self.doubts = store.read(database, path)
+            self.options, self.findings, self.log, self.sheet_warnings = store.read(database, path)
 
     @classmethod
     def of(cls, options: Options, findings: Sequence[Findings], log: Sequence[Decision] = ()) -> Self:
-        return cls.__new__(cls).changed(options=options, findings=tuple(findings), log=tuple(log), doubts={})
+        return cls.__new__(cls).changed(
+            options=options, findings=tuple(findings), log=tuple(log), sheet_warnings={}
+        )
 
     def changed(self, **parts: Any) -> Self:
         vars(other := copy.copy(self)).update(parts)
@@ -54,7 +56,7 @@ class Analysis:
         by, groups = read_groups(self.discussions, self.options.by)
         decided = by_comment(self.log)
         return [
-            Labelled(each, self.options, decided, by, groups.get(name, {}), self.doubts.get(name, ()))
+            Labelled(each, self.options, decided, by, groups.get(name, {}), self.sheet_warnings.get(name, ()))
             for each, name in ((each, each.discussion.id) for each in self.findings)
         ]
 

@@ -52,7 +52,7 @@ def analyse(
     correct = None if lender or corrections is None else _corrector(corrections, read, options)
     made = Analysis.of(options, _findings(discussions, options, saved, source))
     for each in filter(None, (saved, earlier)):
-        made = rerun.onto(each, made.changed(doubts=saved.doubts if saved else {}))
+        made = rerun.onto(each, made.changed(sheet_warnings=saved.sheet_warnings if saved else {}))
     mine = rerun.with_decisions_of(lender, made.only(ids), corrections) if lender else made.only(ids)
     mine = correct(mine) if correct else mine
     return saving.save(rerun.onto(made, mine), target).only(ids) if target else mine

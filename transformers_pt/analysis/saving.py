@@ -49,7 +49,7 @@ def _parts(analysis: Analysis) -> store.Parts:
                 own.update([at, *(n for n, other in enumerate(header) if other.startswith(f"{name}/"))])
     findings = tuple(replace(x, discussion=_thinned(x.discussion, used)) for x in analysis.findings)
     options = replace(analysis.options, by=tuple(by.get(each, each) for each in analysis.options.by))
-    return options.as_stored(), findings, analysis.log, analysis.doubts
+    return options.as_stored(), findings, analysis.log, analysis.sheet_warnings
 
 
 def _header(comment: Comment) -> _Header:
@@ -64,14 +64,7 @@ def _thinned(discussion: Discussion, used: dict[_Header, set[int]]) -> Discussio
     def thinned(comments: Collection[Comment]) -> tuple[Comment, ...]:
         return tuple(replace(x, columns=tuple(x.columns[at] for at in kept(_header(x)))) for x in comments)
 
-    if not (places := kept(_header(discussion.comments[0])) if discussion.comments else []):
-        return replace(
-            discussion, comments=thinned(discussion.comments), other_rows=thinned(discussion.other_rows)
-        )
+    places = kept(_header(discussion.comments[0])) if discussion.comments else []
     roles = {role: places.index(at) for role, at in discussion.roles.items() if at in places}
-    return replace(
-        discussion,
-        comments=thinned(discussion.comments),
-        other_rows=thinned(discussion.other_rows),
-        roles=roles,
-    )
+    comments, other_rows = thinned(discussion.comments), thinned(discussion.other_rows)
+    return replace(discussion, comments=comments, other_rows=other_rows, roles=roles)

@@ -18,12 +18,12 @@ from transformers_pt.system import sqlite
 #: The fields of `Options` and `Findings`, and of all that they hold, are part of the format.
 VERSION = 1
 
-#: The options, the findings, the log and the doubts.
+#: The options, the findings, the log and the last sheet's warnings.
 Parts = tuple[Options, tuple[Findings, ...], tuple[Decision, ...], dict[str, tuple[str, ...]]]
 
 _APPLICATION = int.from_bytes(b"ptfr")
 _TABLES = {
-    "about": "options, doubts",
+    "about": "options, warnings",
     "findings": "discussion, content",
     "decisions": ", ".join(Decision._fields),
 }
@@ -69,20 +69,20 @@ def read(database: sqlite3.Connection, path: Path) -> Parts:
             raise _damaged(path, "its checksum does not match")
     except (UnicodeError, MemoryError) as error:  # as a damaged schema or length can give
         raise _damaged(path, "it cannot be decoded") from error
-    ((options, doubts),) = rows["about"]
+    ((options, warnings),) = rows["about"]
     return (
         _adapter(Options).validate_json(options)[0],
         tuple(_adapter(Findings).validate_json(content)[0] for _, content in rows["findings"]),
         tuple(Decision(*row) for row in rows["decisions"]),
-        {name: tuple(own) for name, own in json.loads(doubts).items()},
+        {name: tuple(own) for name, own in json.loads(warnings).items()},
     )
 
 
 def write(database: sqlite3.Connection, parts: Parts, path: Path) -> None:
-    options, findings, log, doubts = parts
+    options, findings, log, warnings = parts
     try:
         rows: _Rows = {
-            "about": [(_json(options), json.dumps(doubts))],
+            "about": [(_json(options), json.dumps(warnings))],
             "findings": [(each.discussion.id, _json(each)) for each in findings],
             "decisions": [tuple(each) for each in log],
         }

@@ -28,15 +28,15 @@ _Change = tuple[str, str, str]
 
 def corrected(analysis: Analysis, sheet: Sheet, unlisted: Analysis | None = None) -> Analysis:
     """`unlisted` is the same run with no list of points, which a sheet of version 1 may have come from."""
-    time, decisions, doubts = datetime.now(UTC).isoformat(timespec="seconds"), list(analysis.log), {}
+    time, decisions, sheet_warnings = datetime.now(UTC).isoformat(timespec="seconds"), list(analysis.log), {}
     others = {each.findings.discussion.id: each for each in unlisted.labelled()} if unlisted else {}
     for labelled in analysis.labelled():
         name = labelled.findings.discussion.id
         own = _Changes(labelled, sheet.rows.get(name, []), others.get(name))
         made = own.decisions({each[:3] for each in analysis.log}, time)
         decisions += made
-        doubts[name] = (*sheet.warnings, *own.warnings(made))
-    return analysis.changed(log=tuple(decisions), doubts=doubts)
+        sheet_warnings[name] = (*sheet.warnings, *own.warnings(made))
+    return analysis.changed(log=tuple(decisions), sheet_warnings=sheet_warnings)
 
 
 class _Changes:

@@ -34,7 +34,7 @@ class Labelled:
     #: The columns that the `groups` come from, which are by comment id.
     by: str = ""
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    doubts: Sequence[str] = ()
+    sheet_warnings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         self._unmerged, options, decisions = self.findings, self.options, self.decisions
@@ -187,7 +187,7 @@ class Labelled:
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "models": self.findings.models,
-            "warnings": (*told, *self.doubts),
+            "warnings": (*told, *self.sheet_warnings),
             "by": self.by,
             "note": self.findings.note,
             "language": self.findings.language,
