@@ -188,3 +188,9 @@ def test_repeated_lists_add_up(cli):
         "summarize", "--sample", "--frames", "economic", "--frames", "morality", "--format", "csv"
     )
     assert set(pd.read_csv(io.StringIO(out))["frame"].dropna()) == {"economic", "morality"}
+
+
+def test_a_typed_sheet_may_call_the_inputs_ids_id():
+    source = SOURCE.rename(columns={"id": "Response ID"})
+    (found,) = mapped(source, corrections=pd.DataFrame({"id": ["c"], "stance": "none"}))
+    assert found.label_of["c"].stance == "none"

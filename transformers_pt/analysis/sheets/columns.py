@@ -9,7 +9,7 @@ import pandas as pd
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
-from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, folded, own_cells
+from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, column_of, folded, own_cells
 from transformers_pt.datasets.user_table import as_table
 from transformers_pt.readers.tables.grids import Grid
 
@@ -38,6 +38,11 @@ def labelled(
             if alike and name not in names.values():
                 names[alike[0]] = name
                 del free[alike[0]]
+    ids = {column_of("id", each) or "" for each in discussions}
+    for at in [at for at, name in free.items() if folded(name) == "id"][:1]:
+        if len(ids) == 1 and not ids & {"", *names.values()}:  # typed for a column such as Respondent
+            names[at] = ids.pop()
+            del free[at]
     if not names:  # notes, say, or a pivot table
         return pd.DataFrame(), []
     warnings = []
