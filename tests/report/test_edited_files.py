@@ -191,6 +191,6 @@ def test_repeated_lists_add_up(cli):
 
 
 def test_a_typed_sheet_may_call_the_inputs_ids_id():
-    source = SOURCE.rename(columns={"id": "Response ID"})
-    (found,) = mapped(source, corrections=pd.DataFrame({"id": ["c"], "stance": "none"}))
-    assert found.label_of["c"].stance == "none"
+    source = pd.DataFrame({"Respondent": ["R1", "R2", "R3", "R4"], "text": SOURCE["text"]})
+    (found,) = mapped(source, corrections=pd.DataFrame({"id": ["R3"], "stance": "none"}))
+    assert found.label_of["R3"].stance == "none"
