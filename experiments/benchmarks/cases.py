@@ -38,6 +38,8 @@ def summarize(scratch: Path) -> Iterator[Row]:
     yield Row(f"summarize, {len(thread.comments)} comments, cold", cold, "a plain script", plain)
     yield Row("the same again", again, "the cold run", cold)
     yield Row("after 10 new comments", grown, "the cold run", cold)
+    run(scratch / "cache0", *COMMAND, "summarize", scratch / "thread", "-o", scratch / "thread.frames")
+    yield Row("from a saved analysis", ours("thread.frames", "unused"), "the cold run", cold)
 
 
 def encoding(scratch: Path) -> Iterator[Row]:
