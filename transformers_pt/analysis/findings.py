@@ -1,10 +1,10 @@
 """What the models found in one discussion, as plain data. No person's decision is in it."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from transformers_pt.core.codes import Code
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.languages import Language
 
@@ -73,8 +73,7 @@ class Findings:
 
     def key(self, comment: Comment) -> str:
         """What decisions know a comment by. A row's number would change when responses come in above it."""
-        own = ascii((self.discussion.id, comment.id, comment.text))
-        return self.keys.get(comment.id) or hashlib.sha256(own.encode()).hexdigest()[:16]
+        return self.keys.get(comment.id) or digest((self.discussion.id, comment.id, comment.text))[:16]
 
     def of_kind(self, *kinds: str) -> list[Code]:
         return [code for code in self.codes if code.kind in kinds]

@@ -1,12 +1,12 @@
 """The options of a run. An analysis remembers them, and a later run replaces only those that it is given."""
 
-import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from transformers_pt.core.codes import ABOUT, FRAME, KINDS, POINT, SUBJECT, Code
+from transformers_pt.core.digests import digest
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.subjects import FOUND, are_subjects, as_subject
@@ -107,4 +107,4 @@ class Options:
             for x in self.of_kind(kind, discussion)
         ]
         parts = codes, stored.pipeline, stored.models, stored.language, stored.title
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+        return digest(parts)[:16]

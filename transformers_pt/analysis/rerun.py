@@ -45,7 +45,7 @@ def onto(earlier: Analysis, later: Analysis) -> Analysis:
     moved: dict[str, tuple[str, dict[str, str]]] = {}
     for at, new in enumerate(later.findings):
         old = pairs.get(new.discussion.id)
-        heir, codes = _heir(old, new, decided, later) if old else (new, {})
+        heir, codes = _heir(old, new, decided, later) if old and old is not new else (new, {})
         findings[old.discussion.id if old else f"\0{at}"] = heir
         moved |= {new.key(c): (heir.key(c), codes) for c in new.discussion.comments if later.log}
     decisions = dict.fromkeys(earlier.log)

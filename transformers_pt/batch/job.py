@@ -15,6 +15,7 @@ from transformers_pt.batch import on_ray
 from transformers_pt.batch.grouping import Filter, Thread, check_exist, threads_in
 from transformers_pt.batch.problems import Problems
 from transformers_pt.batch.task import Done, Failed, summarize_thread
+from transformers_pt.core.digests import digest
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.report import index
@@ -109,15 +110,13 @@ class Job:
 
     def _fingerprint(self, thread: Thread) -> str:
         """Changes with the settings and with the thread's records, so that a stale result is made again."""
-        return self._settings + _digest(b"\n".join(thread.lines))
+        return self._settings + hashlib.sha256(b"\n".join(thread.lines)).hexdigest()[:16]
 
     @cached_property
     def _settings(self) -> str:
         own = self.options
         options = own.fingerprint(""), own.k, own.frames, own.variants, bundle(own.models).fingerprint()
-        return _digest(
-            ascii([software.versions(), software.source_checksum(), precision(), options]).encode()
-        )
+        return digest([software.versions(), software.source_checksum(), precision(), options])[:16]
 
 
 class _Files(NamedTuple):
@@ -133,7 +132,3 @@ def _stem(discussion: str) -> str:
     """The id, which comes from the dump, as a name that stays inside the folder."""
     name = quote(discussion, safe="").replace(".", "%2E")
     return name if len(name) < 100 else hashlib.sha256(name.encode()).hexdigest()
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

@@ -65,10 +65,9 @@ def columns(args: argparse.Namespace) -> Columns:
     return {role: name for role in ROLES if (name := getattr(args, f"{role}_column"))}
 
 
-def add_variants(parser: argparse.ArgumentParser, default: str | None = "builtin") -> None:
+def add_variants(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--variants",
-        default=default,
         metavar="builtin|found|sigdial23|FILE",
         help="found: the discussion's own subjects; a file gives frames of your own",
     )

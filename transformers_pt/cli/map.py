@@ -7,7 +7,7 @@ from transformers_pt.cli import inputs
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_arguments(parser)
-    inputs.add_variants(parser, None)
+    inputs.add_variants(parser)
     inputs.add_models(parser)
     inputs.add_language(parser)
 

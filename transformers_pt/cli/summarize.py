@@ -24,7 +24,7 @@ def add_choices(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-k", type=values.positive, help="number of comments per frame (default: 5)")
     add("--frames", type=values.names, metavar="ID,...", help="only these frames, such as economic,morality")
-    inputs.add_variants(parser, None)
+    inputs.add_variants(parser)
     add("--pipeline", metavar="NAME", help="default, or a row of Table 3")
     inputs.add_models(parser)
     inputs.add_language(parser)

@@ -1,12 +1,12 @@
 """The column of the sheet of labels that records what was written in each row."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from transformers_pt.core.codes import point_id
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import Label
 
@@ -49,4 +49,4 @@ def parsed(text: str, comment: Comment) -> tuple[Written | None, Written | None]
 
 def _marks(comment: Comment) -> list[str]:
     """Either may change in a later export."""
-    return [hashlib.sha256(ascii(each).encode()).hexdigest()[:6] for each in (comment.id, comment.text)]
+    return [digest(each)[:6] for each in (comment.id, comment.text)]

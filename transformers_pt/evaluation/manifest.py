@@ -11,6 +11,7 @@ from typing import Any
 
 import pyterrier as pt
 
+from transformers_pt.core.digests import digest
 from transformers_pt.core.frames import Inventory
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.models.runtime.acceleration import precision
@@ -35,7 +36,7 @@ def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) ->
         "collection": _collection(collection),
         "pipelines": {name: described(pipeline) for name, pipeline in pipelines.items()},
         "models": models | {m["name"]: m["revision"] for stage in outside for m in stage["models"]},
-        "inventories": {frames.name: _digest(list(frames.values())) for frames in inventories},
+        "inventories": {frames.name: digest(list(frames.values())) for frames in inventories},
         "outside_stages": outside,
         "precision": precision(),
         "python": platform.python_version(),
@@ -97,15 +98,9 @@ def _collection(collection: Collection) -> dict[str, Any]:
     return {
         "name": collection.name,
         "labelled_by": collection.labelled_by,
-        "texts_sha256": _digest(texts),
-        "qrels_sha256": {
-            name: _digest(qrels.to_numpy().tolist()) for name, qrels in collection.qrels.items()
-        },
+        "texts_sha256": digest(texts),
+        "qrels_sha256": {name: digest(qrels.to_numpy().tolist()) for name, qrels in collection.qrels.items()},
     }
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def _packages(modules: set[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from transformers_pt.core.codes import ABOUT, FRAME, KINDS, POINT, Code
+from transformers_pt.core.sheet import is_part
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report.safety import one_line
 from transformers_pt.report.sheet import Table, wording_of
@@ -13,9 +14,10 @@ _COLUMNS = ("kind", "name", "stance", "comments", "wording", "words", "descripti
 def codebook(results: Sequence[Result], kinds: Collection[str] = KINDS) -> Table:
     """`wording` is what a model looks for, a line each, so `name` can be changed without changing a count."""
     rows: dict[tuple[str, str], dict[str, str]] = {}
+    has_others = _has_others(results)
     for result in results:
         for code, cells in _rows(result):
-            is_own = code.kind not in (FRAME, ABOUT) and _has_others(results)
+            is_own = code.kind not in (FRAME, ABOUT) and has_others
             where = result.discussion.id if is_own else ""
             if code.kind in kinds:
                 row = rows.setdefault((where, code.key), cells | {"discussion": where, "comments": ""})
@@ -37,7 +39,7 @@ def points(results: Sequence[Result]) -> Table:
 
 
 def _has_others(results: Sequence[Result]) -> bool:
-    return len(results) > 1 or any("question" in each.discussion.roles for each in results)
+    return len(results) > 1 or any(is_part(each.discussion) for each in results)
 
 
 def _texts(header: Sequence[str]) -> frozenset[str]:

@@ -2,18 +2,18 @@
 
 import base64
 import gzip
-import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from transformers_pt.core import votes
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.core.summary import Result, Summary, map_of
 from transformers_pt.report import comparison, excerpts, map_wording, markup, prose, wording
 from transformers_pt.report.safety import one_line, web_address
-from transformers_pt.text.non_opinions import NON_ANSWER
+from transformers_pt.text.non_opinions import is_taken_down
 
 #: Past either, the page holds a sample. The bytes are those of the whole page.
 MOST_COMMENTS, MOST_BYTES = 20_000, 9_500_000
@@ -36,14 +36,14 @@ class Data(NamedTuple):
 
 def is_withheld(label: Label) -> bool:
     """What its author, a moderator or the user took down is never quoted."""
-    return label.comment.withdrawn not in (None, "", NON_ANSWER) or (label.corrected and label.status != KEPT)
+    return is_taken_down(label.comment.withdrawn) or (label.corrected and label.status != KEPT)
 
 
 def data(results: Sequence[Result], quoted: set[tuple[int, str]], taken: int) -> Data:
     """`quoted` are the comments that the page shows, by result and id. The page has `taken` bytes already."""
     drawn = sorted(
         ((at, label.comment.id) for at, result in enumerate(results) for label in _listed(result)),
-        key=lambda each: (each not in quoted, hashlib.sha256(ascii(each).encode()).digest()),
+        key=lambda each: (each not in quoted, digest(each)),
     )[: max(MOST_COMMENTS, len(quoted))]
     chosen, room = set(drawn), max(_LEAST_ROOM, MOST_BYTES - taken)
     whole = [

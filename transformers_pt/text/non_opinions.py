@@ -142,3 +142,8 @@ def _is_formality(line: str) -> bool:
     """A greeting, thanks, or a name under the letter."""
     is_name = len(line.split()) <= 4 and line.istitle() and line[-1] not in ".!?"
     return bool(_COURTESY.match(line)) or (is_name and not _OPINION.search(line.lower()))
+
+
+def is_taken_down(withdrawn: str | None) -> bool:
+    """Whether that is the source's own reason. A reader also gives one for a "None" that answers nothing."""
+    return withdrawn not in (None, "", NON_ANSWER)

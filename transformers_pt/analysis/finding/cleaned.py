@@ -1,4 +1,4 @@
-"""What cleaning leaves of a discussion, and what a reader should be told about it."""
+"""What cleaning leaves of a discussion."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,6 +1,5 @@
 """The stances and the points of one discussion."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from transformers_pt.analysis.finding.quotations import Quotations
 from transformers_pt.analysis.findings import MapFindings, MappedSentence, Match
 from transformers_pt.analysis.options import Options
 from transformers_pt.core.codes import POINT, Code, point_id
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.ranking import make_qid
 from transformers_pt.core.subjects import are_subjects
@@ -117,10 +117,7 @@ def _on_claim(discussion: Discussion, comments: pd.DataFrame) -> pd.DataFrame:
 
 def _sample(comments: pd.DataFrame) -> pd.DataFrame:
     """All comments or, past `MOST_WORDS`, as many as fit, drawn by a hash."""
-    keys = [
-        hashlib.sha256(ascii(pair).encode()).digest()
-        for pair in zip(comments["docno"], comments["text"], strict=True)
-    ]
+    keys = [digest(pair) for pair in zip(comments["docno"], comments["text"], strict=True)]
     drawn = comments.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
     cost = pd.Series([min(150, 10 + spaced_length(text)) for text in drawn["text"]], drawn.index, dtype=int)
     return drawn[cost.cumsum() <= MOST_WORDS].sort_index()

@@ -27,7 +27,7 @@ def argument_map(labelled: Labelled) -> ArgumentMap:
     assert found
     restored = [name for name in labelled.findings.dropped if labelled.status(name) == KEPT]
     bare = ArgumentMap(
-        **labelled.common("map"),
+        **labelled.common,
         claim=labelled.claim,
         evidence=found.evidence if labelled.claim == found.claim else "corrections",
         points=(),
@@ -49,7 +49,7 @@ def argument_map(labelled: Labelled) -> ArgumentMap:
         points=tuple(map(framing.framed, points)),
         unmatched=tuple(map(framing.framed, unmatched)),
         models=labelled.findings.models | found.models,
-        warnings=labelled.common("map", *found.warnings, *_warnings(bare))["warnings"],
+        warnings=labelled.warnings("map", *found.warnings, *_warnings(bare)),
     )
 
 

@@ -1,6 +1,5 @@
 """The models' findings with people's decisions on top: the one way in which any code gets its comments."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,12 +11,13 @@ from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.merging import merged
 from transformers_pt.analysis.views.secrets import Secrets
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.core.subjects import Found
 from transformers_pt.text.cleaning import gone
 from transformers_pt.text.contact_details import masked
-from transformers_pt.text.non_opinions import NON_ANSWER
+from transformers_pt.text.non_opinions import is_taken_down
 
 _MOST_NAMED = 3
 _WITHHELD = "a wording that is not for publication"
@@ -150,7 +150,7 @@ class Labelled:
     def stamp(self, name: str) -> str:
         """Changes with the decisions on a comment, so a sheet can tell whether it is older than they are."""
         own = sorted((each.label, each.value) for each in self.decided.get(name, {}).values())
-        return hashlib.sha256(ascii(own).encode()).hexdigest()[:6] if own else ""
+        return digest(own)[:6] if own else ""
 
     def named(self, decisions: Iterable[Decision]) -> str:
         shown = (
@@ -169,17 +169,22 @@ class Labelled:
     def _compared(self, label: Label, found: Label) -> Label:
         return replace(label, found=found) if label != found and label.comment.id in self.decided else label
 
-    def common(self, verb: str, *warnings: str | None) -> dict[str, Any]:
-        """The fields that a summary and a map share. `verb` is what there may be nothing to do."""
-        sizes = {code: len(self.members(code)) for code in self.frames}
-        beside = self.findings.of_kind(SUBJECT) if self.findings.of_kind(FRAME) else []
-        subjects = [Found(code, {each.comment: each.span for each in self.members(code)}) for code in beside]
+    def warnings(self, verb: str, *own: str | None) -> tuple[str, ...]:
+        """With the view's `own`, unless there is nothing to `verb`."""
         if len(self.findings.dropped) == len(self.comments):
             told = [f"There is nothing to {verb}: the discussion has no comments with text of their own."]
         else:
-            told = [*self.findings.warnings, *filter(None, warnings)]
+            told = [*self.findings.warnings, *filter(None, own)]
         if self._strange:
             told.append(f"Not counted until it is in the codebook: {self.named(self._strange.values())}.")
+        return (*told, *self.sheet_warnings)
+
+    @cached_property
+    def common(self) -> dict[str, Any]:
+        """The fields that a summary and a map share."""
+        sizes = {code: len(self.members(code)) for code in self.frames}
+        beside = self.findings.of_kind(SUBJECT) if self.findings.of_kind(FRAME) else []
+        subjects = [Found(code, {each.comment: each.span for each in self.members(code)}) for code in beside]
         return {
             "discussion": self.findings.discussion,
             "labels": self.labels,
@@ -187,7 +192,6 @@ class Labelled:
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "models": self.findings.models,
-            "warnings": (*told, *self.sheet_warnings),
             "by": self.by,
             "note": self.findings.note,
             "language": self.findings.language,
@@ -196,7 +200,7 @@ class Labelled:
 
 def is_withdrawn(comment: Comment) -> bool:
     """Whether its source took it down, so that nobody can restore it."""
-    return comment.withdrawn not in (None, "", NON_ANSWER) or bool(gone(comment.text))
+    return is_taken_down(comment.withdrawn) or bool(gone(comment.text))
 
 
 def _by_comment(labelled: Labelled, codes: Sequence[Code]) -> dict[str, list[int]]:

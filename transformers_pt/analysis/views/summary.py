@@ -20,19 +20,19 @@ _FOR_ENGLISH = "The pipeline {} is made for English, so its order of the comment
 def summary(labelled: Labelled) -> Summary:
     options, discussion = labelled.options, labelled.findings.discussion
     is_unfit = options.pipeline_name.startswith(("IRFr", "SupFr")) and labelled.findings.language.code != "en"
-    common = labelled.common(
+    warnings = labelled.warnings(
         "summarize",
         _FOR_ENGLISH.format(options.pipeline) if is_unfit else None,
         None if discussion.title or discussion.post else _UNTITLED,
     )
     found = argument_map(labelled) if labelled.map else None
-    common["warnings"] = tuple(dict.fromkeys((*common["warnings"], *(found.warnings if found else ()))))
     sides = {c.id: found.stance_of(c) for c in discussion.comments} if found and found.claim else {}
     return Summary(
-        **common,
+        **labelled.common,
+        warnings=tuple(dict.fromkeys((*warnings, *(found.warnings if found else ())))),
         pipeline=options.pipeline_name,
         k=options.k,
-        sections=_Sections(labelled, sides).of(common["frames"]),
+        sections=_Sections(labelled, sides).of(labelled.common["frames"]),
         map=found,
         is_narrowed=labelled.frames != labelled.offered,
     )
