@@ -5,6 +5,7 @@ import inspect
 import platform
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import astuple
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,7 @@ def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) ->
         "collection": _collection(collection),
         "pipelines": {name: described(pipeline) for name, pipeline in pipelines.items()},
         "models": models | {m["name"]: m["revision"] for stage in outside for m in stage["models"]},
-        "inventories": {frames.name: digest(list(frames.values())) for frames in inventories},
+        "inventories": {frames.name: digest([astuple(x) for x in frames.values()]) for frames in inventories},
         "outside_stages": outside,
         "precision": precision(),
         "python": platform.python_version(),

@@ -97,4 +97,4 @@ def _earlier_adapters(models: Bundle) -> list[str]:
 
 def _frame(record: dict[str, Any]) -> Frame:
     parts = record["id"], record["label"], record["description"], tuple(record["variants"])
-    return Frame(*parts, kind=SUBJECT, words=tuple(record["words"])) if "words" in record else Frame(*parts)
+    return Frame(*parts, kind=SUBJECT, words=tuple(record["words"])) if record.get("words") else Frame(*parts)
