@@ -16,7 +16,7 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.system import sqlite
 
 #: The fields of `Options` and `Findings`, and of all that they hold, are part of the format.
-VERSION = 1
+VERSION = 2
 
 #: The options, the findings, the log and the last sheet's warnings.
 Parts = tuple[Options, tuple[Findings, ...], tuple[Decision, ...], dict[str, tuple[str, ...]]]
