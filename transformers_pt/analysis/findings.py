@@ -64,7 +64,8 @@ class Findings:
     codes: tuple[Code, ...]
     #: By a code's key, the comments that have it, best first. A point has a match for each sentence.
     matches: dict[str, tuple[Match, ...]]
-    #: By a code's key, the comments to show, best first: no repeats, and some near misses.
+    #: By a code's key, the comments to show, best first: no repeats, and some near misses. A point has
+    #: only near misses here.
     entries: dict[str, tuple[Match, ...]]
     map: MapFindings | None = None
     note: str = ""

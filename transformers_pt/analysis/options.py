@@ -102,7 +102,7 @@ class Options:
         """Changes with whatever the models' findings for that discussion depend on."""
         stored = self.as_stored()
         codes = [
-            (x.key, x.label, x.description, x.variants, x.words, x.side)
+            (x.key, x.label, x.description, x.variants, x.words, x.side, *x.refinements)
             for kind in KINDS
             for x in self.of_kind(kind, discussion)
         ]

@@ -7,6 +7,8 @@ from transformers_pt.core.sheet import folded
 
 #: The kinds differ only in how a model matches comments with them. `ABOUT` is a subject named in a few words.
 FRAME, SUBJECT, ABOUT, POINT = KINDS = ("frame", "subject", "about", "point")
+#: The version of a codebook's table, and the column that holds it. A table without that column has the first.
+VERSION, FORMAT = 2, "codebook format"
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,24 @@ class Code:
     side: str = field(default="", repr=False)
     #: In a codebook, the one discussion that it is for; empty for all.
     discussion: str = field(default="", repr=False)
+    #: Answers that have it. They show a model how else it is put, and unlike `variants` need not be complete.
+    examples: tuple[str, ...] = field(default=(), repr=False)
+    #: Words or phrases. A comment needs one of the first, if there are any, and none of the second.
+    must_have: tuple[str, ...] = field(default=(), repr=False)
+    must_not_have: tuple[str, ...] = field(default=(), repr=False)
+    #: From -1 to 1. At 0.2 the weakest fifth of its comments go, at -0.2 a fifth of its near misses join.
+    strictness: float = field(default=0.0, repr=False)
 
     @property
     def key(self) -> str:
         """Unique within a discussion."""
         return f"{self.kind}:{self.id}"
+
+    @property
+    def refinements(self) -> tuple[object, ...]:
+        """What a person added to steer its matches; empty if nothing."""
+        own = self.examples, self.must_have, self.must_not_have, float(self.strictness)
+        return own if any(own) else ()
 
     @property
     def is_subject(self) -> bool:

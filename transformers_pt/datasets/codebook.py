@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from transformers_pt.core.codes import FRAME, KINDS, POINT, SUBJECT, Code, point_id
+from transformers_pt.core.codes import FORMAT, FRAME, KINDS, POINT, SUBJECT, VERSION, Code, point_id
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.sheet import folded
 from transformers_pt.datasets.user_table import read_table, refuse, refuse_errors
 from transformers_pt.text.printable import one_line
-from transformers_pt.text.words import identifier
+from transformers_pt.text.words import has_words, identifier
 
 MOST = 200  # wordings of points, in one discussion
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -20,6 +20,7 @@ _NAME = "point|points|key point|name|label|code|theme|subject|frame"
 _OTHERS = (
     *("stance|stances|side|sides", "wording|wordings|sentences", "discussion|discussions"),
     *("kind|kinds", "words|word", "description", "id"),
+    *("examples|example", "must have", "must not have", "strictness", FORMAT),
 )
 _OUR_APOSTROPHE = re.compile(r"^'(?=[-=+@])")  # it keeps a cell of CSV from being a formula
 _SIDES = {"pro": "pro", "for": "pro", "con": "con", "against": "con", "": "", "none": "", "unclear": ""}
@@ -32,6 +33,11 @@ def read_codebook(source: str | Path | pd.DataFrame, kinds: Sequence[str] = KIND
     table = table.reindex(columns=[each.split("|")[0] for each in (_NAME, *_OTHERS)], fill_value="")
     refuse_errors(table := table.rename(columns={"point": "name"}))
     table = table.map(lambda cell: _OUR_APOSTROPHE.sub("", cell.strip()))
+    known = ["", *map(str, range(1, VERSION + 1))]
+    refuse(
+        ~table[FORMAT].str.removesuffix(".0").isin(known),
+        "a newer pt-frames wrote this table. Upgrade to read it.",
+    )
     table["kind"] = _kinds(table, kinds)
     table = table[table["kind"].isin(kinds)]
     if table.empty:
@@ -59,7 +65,7 @@ def _kinds(table: pd.DataFrame, wanted: Sequence[str]) -> pd.Series:
 
 def _code(rows: pd.DataFrame) -> Code:
     first, name = rows.iloc[0], one_line(rows["name"].iloc[0])
-    words = tuple(x for cell in rows["words"] for x in map(one_line, re.split(r"[;,\n]", cell)) if x)
+    words = _parts(rows["words"])
     kind, description = first["kind"], one_line(first["description"])
     otherwise = (kind == SUBJECT and words) or (kind == FRAME and description and [description]) or [name]
     cells = ([x for x in map(one_line, cell.splitlines()) if x] for cell in rows["wording"])
@@ -79,7 +85,29 @@ def _code(rows: pd.DataFrame) -> Code:
         words=words or (name,) if kind == SUBJECT else (),
         side=sides.pop() if len(sides) == 1 and kind == POINT else "",
         discussion=first["discussion"],
+        examples=tuple(dict.fromkeys(_parts(rows["examples"], r"\n"))),
+        must_have=_whole_words(rows["must have"]),
+        must_not_have=_whole_words(rows["must not have"]),
+        strictness=_strictness(rows["strictness"]),
     )
+
+
+def _parts(cells: pd.Series, separator: str = r"[;,\n]") -> tuple[str, ...]:
+    return tuple(x for cell in cells for x in map(one_line, re.split(separator, cell)) if x)
+
+
+def _whole_words(cells: pd.Series) -> tuple[str, ...]:
+    for place in cells.index:
+        if wordless := [x for x in _parts(cells[[place]]) if not has_words(x)]:
+            raise FramesError(f"{place}: {wordless[0]!r}, under {cells.name!r}, has no word in it.")
+    return tuple(dict.fromkeys(_parts(cells)))
+
+
+def _strictness(cells: pd.Series) -> float:
+    numbers = pd.to_numeric(cells[cells != ""].str.replace(",", "."), errors="coerce")
+    refuse(~numbers.between(-1, 1), "the strictness should be a number from -1 to 1, or empty.")
+    refuse(numbers.diff().fillna(0) != 0, "an earlier row with this name has another strictness.")
+    return float(numbers.iloc[0]) if len(numbers) else 0.0
 
 
 def _refuse_repeats(rows: pd.DataFrame, codes: Mapping[str, Code]) -> None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from transformers_pt.core.codes import ABOUT, FRAME, KINDS, POINT, Code
+from transformers_pt.core.codes import ABOUT, FORMAT, FRAME, KINDS, POINT, VERSION, Code
 from transformers_pt.core.sheet import is_part
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report.safety import one_line
 from transformers_pt.report.sheet import Table, wording_of
 
-_COLUMNS = ("kind", "name", "stance", "comments", "wording", "words", "description", "discussion", "id")
+_REFINEMENTS = ("examples", "must have", "must not have", "strictness")
+_COLUMNS = (
+    *("kind", "name", "stance", "comments", "wording", "words", "description", "discussion", "id"),
+    *(*_REFINEMENTS, FORMAT),
+)
 
 
 def codebook(results: Sequence[Result], kinds: Collection[str] = KINDS) -> Table:
@@ -29,11 +33,14 @@ def codebook(results: Sequence[Result], kinds: Collection[str] = KINDS) -> Table
 
 def points(results: Sequence[Result]) -> Table:
     """The list of points has only the columns that they need, and a row for each wording."""
-    header = ["point", "stance", "comments", "wording", *["discussion"] * _has_others(results)]
+    codes = [dict(zip(_COLUMNS, row, strict=True)) for row in codebook(results, [POINT]).rows]
+    used = [x for x in _REFINEMENTS if any(code[x] for code in codes)]
+    header = ["point", "stance", "comments", "wording", *["discussion"] * _has_others(results), *used]
+    header += [FORMAT] * bool(used)
     rows = [
-        [name, stance, comments, each, discussion][: len(header)]
-        for _, name, stance, comments, wordings, _, _, discussion, _ in codebook(results, [POINT]).rows
-        for each in wordings.split("\n")
+        [(code | {"point": code["name"], "wording": each})[x] for x in header]
+        for code in codes
+        for each in code["wording"].split("\n")
     ]
     return Table(header, rows, _texts(header))
 
@@ -43,7 +50,7 @@ def _has_others(results: Sequence[Result]) -> bool:
 
 
 def _texts(header: Sequence[str]) -> frozenset[str]:
-    return frozenset(header) - {"comments"}
+    return frozenset(header) - {"comments", "strictness", FORMAT}
 
 
 def _rows(result: Result) -> Iterator[tuple[Code, dict[str, str]]]:
@@ -65,4 +72,9 @@ def _cells(code: Code, name: str, stance: str, size: object, wordings: Sequence[
         "wording": "\n".join(map(one_line, wordings)),
         "words": "; ".join(code.words),
         "description": "" if code.description in code.variants[:1] else code.description,
+        "examples": "\n".join(map(one_line, code.examples)),
+        "must have": "; ".join(code.must_have),
+        "must not have": "; ".join(code.must_not_have),
+        "strictness": f"{code.strictness:g}" if code.strictness else "",
+        FORMAT: str(VERSION),
     }

@@ -19,7 +19,11 @@ def rows(comments: pd.DataFrame, subject: Frame, models: Models) -> pd.DataFrame
     """`comments` are one topic's rows of the default pipeline. They become the subject's, with `fit`."""
     found, passages = bundle(models), list(comments["sentences"])
     texts = [text for passage in passages for text in passage.texts]
-    of_sentences, is_raised = nearness(subject.label, texts, Space(passages, found), found)
+    space = Space(passages, found)
+    nears, raised = zip(
+        *(nearness(x, texts, space, found) for x in (subject.label, *subject.examples)), strict=True
+    )
+    of_sentences, is_raised = np.max(nears, axis=0), any(raised)
     of_comments = np.split(of_sentences, np.cumsum([len(passage.texts) for passage in passages])[:-1])
     fits = [
         near * np.minimum(1, passage.lengths / _STANDS_ALONE)

@@ -11,6 +11,7 @@ from transformers_pt.analysis.finding.languages import ModelChoice
 from transformers_pt.analysis.finding.quotations import Quotations
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
+from transformers_pt.core.codes import KINDS
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.models.bundle import bundle
 from transformers_pt.text.language import code_of
@@ -31,7 +32,10 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         discussion, options.models if scoring is None else bundle(options.models), options.language
     )
     cleaned, quotations = Cleaned.of(discussion), Quotations(discussion)
-    framed = frames.find(discussion, options, choice, quotations, not cleaned.kept, scoring)
+    framed = frames.find(discussion, _with_examples(options), choice, quotations, not cleaned.kept, scoring)
+    given = {
+        code.key: code for kind in KINDS for code in options.of_kind(kind, discussion.id) if code.examples
+    }
     findings = Findings(
         discussion,
         options.fingerprint(discussion.id),
@@ -40,7 +44,7 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         choice.warnings,
         cleaned.reasons,
         cleaned.copies,
-        codes=tuple(framed.matches),
+        codes=tuple(given.get(code.key, code) for code in framed.matches),
         matches={code.key: own for code, own in framed.matches.items()},
         entries={code.key: own for code, own in framed.entries.items()},
     )
@@ -51,3 +55,9 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
     found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
     every = findings.matches | {code.key: own for code, own in matches.items()}
     return replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)
+
+
+def _with_examples(options: Options) -> Options:
+    """To the models of frames and subjects, an example is one more thing that someone would say."""
+    codes = (replace(code, variants=(*code.variants, *code.examples)) for code in options.codes)
+    return replace(options, codes=tuple(codes))

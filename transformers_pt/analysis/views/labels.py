@@ -9,6 +9,7 @@ from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.merging import merged
+from transformers_pt.analysis.views.refining import refined
 from transformers_pt.analysis.views.secrets import Secrets
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
 from transformers_pt.core.digests import digest
@@ -38,7 +39,7 @@ class Labelled:
 
     def __post_init__(self) -> None:
         self._unmerged, options, decisions = self.findings, self.options, self.decisions
-        findings, heads = merged(self._unmerged)
+        findings, heads = merged(refined(self._unmerged))
         self.findings = findings
         self.secrets = Secrets(findings.discussion.comments)
         self.map = findings.map if options.stance else None

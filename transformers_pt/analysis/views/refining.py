@@ -1,0 +1,48 @@
+"""A code's words and strictness, applied to what the models found. Changing them needs no model."""
+
+from dataclasses import replace
+
+from transformers_pt.analysis.findings import Findings, Match
+from transformers_pt.core.codes import Code
+from transformers_pt.core.discussion import Comment
+from transformers_pt.text.cleaning import clean_text
+from transformers_pt.text.words import words
+
+
+def allows(code: Code, comment: Comment) -> bool:
+    """Whether the author's own words let a model give the comment that code. A person always may."""
+    if not (code.must_have or code.must_not_have):
+        return True
+    text = _spelt(clean_text(comment.text, comment.plain))
+    has, has_barred = (any(_spelt(x) in text for x in own) for own in (code.must_have, code.must_not_have))
+    return (has or not code.must_have) and not has_barred
+
+
+def refined(findings: Findings) -> Findings:
+    if not (codes := [code for code in findings.codes if code.refinements]):
+        return findings
+    comments = {each.id: each for each in findings.discussion.comments}
+    matches, entries = dict(findings.matches), dict(findings.entries)
+    for code in codes:
+        found, others = (
+            [x for x in own.get(code.key, ()) if allows(code, comments[x.comment])]
+            for own in (matches, entries)
+        )
+        matched = {each.comment for each in found}
+        near = [each for each in others if each.comment not in matched]
+        kept = _best(found, min(1, 1 - code.strictness)) + _best(near, max(0, -code.strictness))
+        matches[code.key], entries[code.key] = tuple(kept), tuple(others)
+    return replace(findings, matches=matches, entries=entries)
+
+
+def _best(matches: list[Match], share: float) -> list[Match]:
+    """Those of that share of their comments. Comments that are equally likely stay or go together."""
+    chances: dict[str, float] = {}
+    for each in matches:
+        chances[each.comment] = max(each.probability, chances.get(each.comment, each.probability))
+    best = sorted(chances.values(), reverse=True)[: round(share * len(chances))]
+    return [each for each in matches if best and chances[each.comment] >= best[-1]]
+
+
+def _spelt(text: str) -> str:
+    return f" {' '.join(words(text))} "
