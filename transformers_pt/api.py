@@ -45,6 +45,7 @@ def summarize(
     models: "Models" = None,
     about: str | Sequence[str] | None = None,
     by: str | Sequence[str] | None = None,
+    weight_column: str | None = None,
     corrections: Table = None,
     labels: File = None,
     codebook: Table = None,
@@ -73,6 +74,7 @@ def summarize(
         models: The folder of a bundle of your own models, or "multilingual". By default the language decides.
         about: Subjects to count and rank in place of the frames, or beside those that you name.
         by: A column of the input, or several. Their groups of respondents are compared.
+        weight_column: A column of the input with each response's weight.
         corrections: The sheet of labels, or `Report.labels()`, after you have edited it; or another analysis,
             for its decisions. Your labels win.
         labels: A .csv or .xlsx file to write: every input row, with its own columns and its labels.
@@ -99,6 +101,7 @@ def map_arguments(
     columns: Mapping[str, str | Sequence[str]] | None = None,
     models: "Models" = None,
     by: str | Sequence[str] | None = None,
+    weight_column: str | None = None,
     corrections: Table = None,
     labels: File = None,
     codebook: Table = None,

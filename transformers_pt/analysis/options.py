@@ -35,6 +35,7 @@ class Options:
     frames: tuple[str, ...] | None = None
     stance: bool = False
     by: tuple[str, ...] = ()
+    weight_column: str | None = None
 
     def __post_init__(self) -> None:
         if self.k < 1:

@@ -8,13 +8,16 @@ from pathlib import Path
 
 from transformers_pt.analysis import rerun, store
 from transformers_pt.analysis.analysis import Analysis
+from transformers_pt.analysis.views.columns import form_column
 from transformers_pt.analysis.views.groups import position
+from transformers_pt.analysis.views.weights import FLAG
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.system import files
 
 logger = logging.getLogger(__name__)
 
 _Header = tuple[str, ...]
+_UNIT = "the analysis, input row"  # the input's path may name its owner
 
 
 def exists(path: Path) -> bool:
@@ -47,8 +50,15 @@ def _parts(analysis: Analysis) -> store.Parts:
             for column in analysis.options.by:
                 by[column] = name = header[at := position(header, column, each)]
                 own.update([at, *(n for n, other in enumerate(header) if other.startswith(f"{name}/"))])
-    findings = tuple(replace(x, discussion=_thinned(x.discussion, used)) for x in analysis.findings)
     options = replace(analysis.options, by=tuple(by.get(each, each) for each in analysis.options.by))
+    forms = [form for each in discussions for form in each.forms] if options.weight_column else []
+    for form in forms:
+        at = form_column(form, analysis.options.weight_column or "", FLAG)
+        used.setdefault(form.header, set()).add(at)
+        options = replace(options, weight_column=form.header[at])
+    findings = tuple(
+        replace(x, discussion=_thinned(x.discussion, used, bool(forms))) for x in analysis.findings
+    )
     return options.as_stored(), findings, analysis.log, analysis.sheet_warnings
 
 
@@ -56,7 +66,7 @@ def _header(comment: Comment) -> _Header:
     return tuple(name for name, _ in comment.columns)
 
 
-def _thinned(discussion: Discussion, used: dict[_Header, set[int]]) -> Discussion:
+def _thinned(discussion: Discussion, used: dict[_Header, set[int]], has_forms: bool) -> Discussion:
     @cache
     def kept(header: _Header) -> list[int]:
         return sorted(used.get(header, ()))
@@ -67,4 +77,5 @@ def _thinned(discussion: Discussion, used: dict[_Header, set[int]]) -> Discussio
     places = kept(_header(discussion.comments[0])) if discussion.comments else []
     roles = {role: places.index(at) for role, at in discussion.roles.items() if at in places}
     comments, other_rows = thinned(discussion.comments), thinned(discussion.other_rows)
-    return replace(discussion, comments=comments, other_rows=other_rows, roles=roles)
+    forms = tuple(replace(x.only(kept(x.header)), unit=_UNIT) for x in discussion.forms if has_forms)
+    return replace(discussion, comments=comments, other_rows=other_rows, roles=roles, forms=forms)

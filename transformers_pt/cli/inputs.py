@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
     add = parser.add_argument_group("compare, export and correct").add_argument
     add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
+    add("--weight-column", metavar="COLUMN", help="weight each response by the number in this column")
     add("--labels", type=Path, metavar="FILE", help="also write every row with its labels, as .csv or .xlsx")
     add("--corrections", type=Path, metavar="FILE", help="that sheet, edited: your labels win")
     add("--codebook-out", type=Path, metavar="FILE", help="also write all the codes, as .csv or .xlsx")
@@ -114,6 +115,7 @@ def sheets(args: argparse.Namespace) -> dict[str, Any]:
     overwriting.refuse_sheets(args)
     names = (
         "by",
+        "weight_column",
         "corrections",
         "labels",
         "codebook",

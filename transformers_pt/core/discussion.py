@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from transformers_pt.core.forms import Form
+
 #: With a number after it, the author of an answer to a survey.
 RESPONDENT = "respondent "
 
@@ -76,3 +78,5 @@ class Discussion:
     roles: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
     #: The rows that hold no comment, such as the post's or a blank answer. `withdrawn` says why.
     other_rows: tuple[Comment, ...] = field(default=(), compare=False, repr=False)
+    #: One for each table that it was read from.
+    forms: tuple[Form, ...] = field(default=(), compare=False, repr=False)

@@ -31,6 +31,8 @@ class Label:
     found: "Label | None" = field(default=None, repr=False)
     #: Changes with the decisions on the comment.
     stamp: str = field(default="", compare=False, repr=False)
+    #: From `--weight-column`; 0 or more.
+    weight: float = 1.0
 
     @property
     def corrected(self) -> bool:

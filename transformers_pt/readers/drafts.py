@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.forms import Form
 from transformers_pt.readers import limits
 from transformers_pt.readers.thread_size import least_size
 from transformers_pt.text.cleaning import gone
@@ -53,6 +54,7 @@ class Draft:
     part: str = ""
     roles: dict[str, int] = field(default_factory=dict)
     other_rows: list[Comment] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
 
     def finish(self) -> Discussion:
         self._name_accounts()
@@ -75,6 +77,7 @@ class Draft:
             part=self.part,
             roles=self.roles,
             other_rows=(*self.other_rows, *repeats),
+            forms=tuple(self.forms),
         )
 
     def _least_size(self, comments: dict[str, Comment]) -> int:

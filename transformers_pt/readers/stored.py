@@ -39,16 +39,17 @@ def in_use(discussion: Discussion) -> Discussion:
         else replace(c, columns=(), row=None)
         for c in discussion.comments
     )
-    return replace(discussion, comments=comments, roles={}, other_rows=())
+    return replace(discussion, comments=comments, roles={}, other_rows=(), forms=())
 
 
 def lines(discussions: Iterable[Discussion]) -> str:
-    records = (asdict(each, dict_factory=_writable) for each in discussions)
+    records = (asdict(replace(each, forms=()), dict_factory=_writable) for each in discussions)
     return "".join(json.dumps({"format": FORMAT, "version": VERSION, **each}) + "\n" for each in records)
 
 
 def _writable(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A discussion built from a DataFrame has NaN where a value is missing."""
+    pairs = [(name, value) for name, value in pairs if name != "forms"]  # no part of this format
     return {name: value for name, value in pairs if not (isinstance(value, float) and math.isnan(value))}
 
 
@@ -65,7 +66,7 @@ def read(record: Record, where: str, drafts: Drafts) -> None:
     if not discussion.id or not all(comment.id for comment in discussion.comments):
         raise FramesError(f"{where}: an id is empty. Give the discussion and each comment one.")
     comments = tuple(map(_safe, discussion.comments))
-    drafts.restore(replace(_safe(discussion), comments=comments), where)
+    drafts.restore(replace(_safe(discussion), comments=comments, forms=()), where)
 
 
 def record_of(discussion: Discussion) -> Record:

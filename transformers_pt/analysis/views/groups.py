@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from transformers_pt.analysis.views.choices import options
+from transformers_pt.analysis.views.columns import MissingColumnError
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.shares import BLANK
@@ -18,16 +19,12 @@ _SHOWN = 40  # characters of a column's name, before each of its groups
 
 
 def read_groups(
-    discussions: Sequence[Discussion], columns: Sequence[str], is_saved: bool = False
+    discussions: Sequence[Discussion], columns: Sequence[str]
 ) -> tuple[str, dict[str, dict[str, tuple[str, ...]]]]:
     """The columns' own names, and the groups by discussion and comment."""
     if not columns:
         return "", {}
-    try:
-        read = dict(_column(discussions, column) for column in columns)
-    except FramesError as error:
-        advice = " An analysis keeps only the columns in use: for another, give the input again."
-        raise FramesError(f"{error}{advice * is_saved}") from error
+    read = dict(_column(discussions, column) for column in columns)
     short = {name: name if len(name) <= _SHOWN else f"{name[:_SHOWN]}…" for name in read}
     if len(set(short.values())) < len(read):
         short = {name: name for name in read}
@@ -78,7 +75,7 @@ def position(header: Sequence[str], column: str, discussion: Discussion) -> int:
     found = matching(header, column)
     if not found:
         columns = listed(header, range(len(header)))
-        raise FramesError(f"{discussion.id}: no column {column!r} (--by). The columns are {columns}.")
+        raise MissingColumnError(f"{discussion.id}: no column {column!r} (--by). The columns are {columns}.")
     if len(found) > 1:
         choices = " or ".join(spelled(header, at) for at in found[:10])
         raise FramesError(f"{discussion.id}: several columns are named {column!r}. Give --by {choices}.")

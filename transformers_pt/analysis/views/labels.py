@@ -11,6 +11,7 @@ from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.merging import merged
 from transformers_pt.analysis.views.refining import refined
 from transformers_pt.analysis.views.secrets import Secrets
+from transformers_pt.analysis.views.weights import read_weights
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
@@ -41,6 +42,7 @@ class Labelled:
         self._unmerged, options, decisions = self.findings, self.options, self.decisions
         findings, heads = merged(refined(self._unmerged))
         self.findings = findings
+        self._weights = read_weights(findings.discussion, options.weight_column)
         self.secrets = Secrets(findings.discussion.comments)
         self.map = findings.map if options.stance else None
         self.unsampled = frozenset(self.map.unsampled if self.map else ())
@@ -136,6 +138,7 @@ class Labelled:
                 is_copy=status == KEPT and name in self.findings.copies,
                 groups=self.groups.get(name, ()),
                 stamp=self.stamp(name),
+                weight=self._weights.get(comment.row, 1.0),
             )
             for name, comment in self.comments.items()
         ]

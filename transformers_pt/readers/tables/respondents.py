@@ -56,7 +56,7 @@ class Respondents:
     def confidential(self, table: Table) -> list[bool]:
         """Whether each row is not for publication."""
         codes = _codes(table.grid)
-        if _has_row_for_each_answer(table):
+        if has_row_for_each_answer(table):
             answers, asked = table.texts[0].cells, defaultdict(list)
             for index, question in enumerate(table.column("title")):
                 asked[question].append(index)
@@ -74,7 +74,7 @@ class Respondents:
             return
         _settle_ids(table)
         emails, codes, names = _emails(table), _codes(table.grid), _names(table)
-        is_long = _has_row_for_each_answer(table)
+        is_long = has_row_for_each_answer(table)
         if "author" in table.choices.others or (is_long and not any(emails + codes + names)):
             return
         if not is_long:
@@ -118,7 +118,7 @@ def is_survey(table: Table) -> bool:
     return table.is_form or not {*_CODES, *_NAMES}.isdisjoint(names)
 
 
-def _has_row_for_each_answer(table: Table) -> bool:
+def has_row_for_each_answer(table: Table) -> bool:
     return table.name("title").startswith("question") and bool(table.texts)
 
 

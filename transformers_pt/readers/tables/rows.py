@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from transformers_pt.core.discussion import Comment
+from transformers_pt.core.discussion import Comment, is_anybody
+from transformers_pt.core.forms import Form, Response
 from transformers_pt.readers import fields
 from transformers_pt.readers.drafts import Draft, Drafts, Facts
 from transformers_pt.readers.html_text import as_text
@@ -18,7 +19,7 @@ from transformers_pt.readers.tables import (
     votes,
 )
 from transformers_pt.readers.tables.grids import UNCALCULATED, Grid
-from transformers_pt.readers.tables.respondents import Respondents
+from transformers_pt.readers.tables.respondents import Respondents, has_row_for_each_answer
 from transformers_pt.readers.tables.roles import Choices
 from transformers_pt.readers.tables.table import Answers, Table
 from transformers_pt.readers.vote_pairs import agreement
@@ -86,6 +87,8 @@ class _Rows:
         self.removals = moderation.removals(table)
         self.columns = [tuple(zip(table.grid.header, row, strict=True)) for row in table.grid.rows]
         self.numbers = drafts.number(len(self.columns))
+        self.is_long = has_row_for_each_answer(table) and all(name for name, _ in self.signatures)
+        self._forms: dict[int | None, Form] = {}
 
     def _open_threads(self) -> None:
         """A status that answers none opens a discussion, unless it is one of many in a timeline."""
@@ -128,6 +131,27 @@ class _Rows:
             for index in comments:
                 self.drafts.add(draft, self._comment(index, post_id, *texts[index]), table.grid.place(index))
             draft.other_rows += self._others(sorted({*rows} - {*comments}), post)
+            draft.forms.append(self._form(rows, post))
+
+    def _form(self, rows: Sequence[int], post: int | None) -> Form:
+        """A survey's questions share one, whether each has a column or rows of its own."""
+        grid, first = self.table.grid, None if self.is_long else rows[0]
+        if first not in self._forms:
+            responses: dict[object, Response] = {}
+            for index in range(len(grid.rows)) if self.is_long else rows:
+                if not (self._is_post(index, post) or self._is_other(index) or self._removal(index)):
+                    name, cells = self.signatures[index][0], tuple(grid.rows[index])
+                    person = None if is_anybody(name) else name
+                    responses.setdefault(  # exports that overlap hold a response twice
+                        cells if self.ids[index] else index,
+                        Response(self.numbers[index], person, cells, grid.numbers[index]),
+                    )
+            asked = tuple(self.table.questions)
+            self._forms[first] = Form(grid.unit, tuple(grid.header), asked, tuple(responses.values()))
+        return self._forms[first]
+
+    def _removal(self, index: int) -> str | None:
+        return self.table.cell(index, "withdrawn") or self.removals[index]
 
     def _others(self, rows: list[int], post: int | None) -> Iterator[Comment]:
         """Rows that hold no comment. One that answers another question is there already."""
@@ -259,7 +283,7 @@ class _Rows:
             author=self.signatures[index][0],
             votes=self.votes[index],
             url=url,
-            withdrawn=table.cell(index, "withdrawn") or self.removals[index] or unknown,
+            withdrawn=self._removal(index) or unknown,
             confidential=self.confidential[index] or bool(table.cell(index, "private")),
             plain=plain,
             columns=self.columns[index],

@@ -75,7 +75,7 @@ class Table:
         self._take_usual(texts)
         #: Empty if the table lists posts.
         self.texts = self._answers(texts) if texts else self._find_texts()
-        self.is_form = self._survey.is_form
+        self.is_form, self.questions = self._survey.is_form, self._survey.questions
 
     def asks_questions(self) -> bool:
         """Whether a column of comments is headed by what its writers were asked."""
