@@ -31,6 +31,30 @@ def test_nested_progress_is_plain_lines_in_a_log(monkeypatch, capsys):
     assert not {"\r", "\x1b"} & set(log)
 
 
+def test_a_job_has_one_bar(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_DELAY", 0.001)
+    monkeypatch.setattr(progress, "_LOG_INTERVAL", 0)
+    tp.map_arguments(pd.DataFrame({"text": [MONEY, "Buses are fair."]}), title="The budget is fair")
+    lines = capsys.readouterr().err.splitlines()
+    assert {line.partition(":")[0] for line in lines} >= {"Reading the comments", "Finding points"}
+    shares = [int(line.partition("%")[0].split()[-1]) for line in lines]
+    assert (shares, shares[-1]) == (sorted(shares), 100)
+
+
+def test_a_server_can_watch_a_job_of_several_discussions(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_DELAY", 0)
+    heard = []
+    small, large = (
+        tp.Discussion(name, comments=tuple(tp.Comment(str(n), f"{n} {MONEY}") for n in range(size)))
+        for name, size in (("a", 1), ("b", 3))
+    )
+    with progress.watching(lambda label, done: heard.append((label, done))):
+        tp.summarize([small, large])
+    shares = [done for _, done in heard]
+    assert (shares, shares[-1], capsys.readouterr().err) == (sorted(shares), 1, "")
+    assert ("Discussion 2 of 2: Reading the comments", 1 / 4) in heard
+
+
 def test_a_very_long_word_is_not_wrapped_whole(monkeypatch):
     longest, wrap = [], wcwidth.wrap
 

@@ -19,7 +19,7 @@ from transformers_pt.core.codes import ABOUT, FRAME, POINT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files, locations
-from transformers_pt.system.progress import progress
+from transformers_pt.system.progress import job, step
 
 logger = logging.getLogger(__name__)
 
@@ -128,11 +128,16 @@ def _findings(
         if saved:
             logger.info("The analysis was made with other options, so the models run again.")
             run.check(options)
-        for each in progress(missing, "Discussions", unit="discussion"):
-            note = (
-                held[each.id].note if each.id in held else _SAMPLE_NOTE if source is locations.SAMPLE else ""
-            )
-            found[each.id] = replace(run.find(each, options), note=note)
+        usual, size = (
+            _SAMPLE_NOTE if source is locations.SAMPLE else "",
+            sum(len(x.comments) for x in missing),
+        )
+        with job():
+            for number, each in enumerate(missing, 1):
+                label = f"Discussion {number} of {len(missing)}" if len(missing) > 1 else ""
+                with step(label, len(each.comments) / max(1, size)):
+                    note = held[each.id].note if each.id in held else usual
+                    found[each.id] = replace(run.find(each, options), note=note)
     return tuple(found[each.id] for each in discussions)
 
 

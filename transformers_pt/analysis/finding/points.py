@@ -21,6 +21,7 @@ from transformers_pt.stages.maps.comment_stance import NONE, CommentStance
 from transformers_pt.stages.maps.frame_label import FrameLabel
 from transformers_pt.stages.maps.key_points import KeyPoints
 from transformers_pt.stages.sentences import Sentences
+from transformers_pt.system.progress import step
 from transformers_pt.text.claims import claim
 from transformers_pt.text.words import spaced_length
 
@@ -44,7 +45,8 @@ def find(
     framing = [] if are_subjects(inventory) else [FrameLabel(frames=inventory, models=models)]
     grouping = KeyPoints(wordings or None, models=models)
     kept = _on_claim(discussion, comments)
-    mapped = stance(_sample(kept))
+    with step("Reading sides", 0.4, texts=len(kept)):
+        mapped = stance(_sample(kept))
     sentences = cutting(mapped)[_are_own(mapped, quotations)].reset_index(drop=True)
     sentences = framing[0](sentences) if framing else sentences.assign(frame="")
     evidence = mapped["evidence"].iloc[0] if len(mapped) else NONE
@@ -61,11 +63,9 @@ def find(
         models=provenance([stance, cutting, *framing, grouping, Sentences(models=models)]),
         warnings=(_MULTILINGUAL,) if bundle(models).is_multilingual else (),
     )
-    rows = (
-        grouping(sentences)
-        .dropna(subset="point")
-        .sort_values(["centrality", "docno"], ascending=[False, True])
-    )
+    with step("Finding points", 0.6, texts=len(sentences)):
+        rows = grouping(sentences).dropna(subset="point")
+    rows = rows.sort_values(["centrality", "docno"], ascending=[False, True])
     return found, _given(given, rows) if given else _found(discussion, rows)
 
 

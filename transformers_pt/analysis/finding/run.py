@@ -14,7 +14,10 @@ from transformers_pt.analysis.options import Options
 from transformers_pt.core.codes import KINDS
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.models.bundle import bundle
+from transformers_pt.system.progress import step
 from transformers_pt.text.language import code_of
+
+_READING = 0.15  # of a map's time
 
 
 def check(options: Options) -> None:
@@ -32,7 +35,10 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         discussion, options.models if scoring is None else bundle(options.models), options.language
     )
     cleaned, quotations = Cleaned.of(discussion), Quotations(discussion)
-    framed = frames.find(discussion, _with_examples(options), choice, quotations, not cleaned.kept, scoring)
+    with step("Reading the comments", _READING if options.stance else 1):
+        framed = frames.find(
+            discussion, _with_examples(options), choice, quotations, not cleaned.kept, scoring
+        )
     given = {
         code.key: code for kind in KINDS for code in options.of_kind(kind, discussion.id) if code.examples
     }
@@ -52,7 +58,8 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         return findings
     from transformers_pt.analysis.finding import points  # its imports would slow a plain summary
 
-    found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
+    with step("", 1 - _READING):
+        found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
     every = findings.matches | {code.key: own for code, own in matches.items()}
     return replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)
 

@@ -18,7 +18,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from transformers_pt.system import cache_folder, locations, sqlite
-from transformers_pt.system.progress import progress
+from transformers_pt.system.progress import counted
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def _arrays(
         return
     pending: dict[bytes, np.ndarray] = {}
     committed, todo = time.monotonic(), list(missing.values())
-    for item, array in progress(compute(todo), str(model[0]), total=len(todo), unit="text"):
+    for item, array in counted(compute(todo), str(model[0]), len(todo)):
         pending[keys[item]] = np.asarray(array, dtype="<f4")
         yield item, pending[keys[item]]
         if time.monotonic() - committed > _SECONDS_BETWEEN_COMMITS:
