@@ -8,9 +8,11 @@ import pytest
 from browser import chromium
 from loopback import Reply, serve
 from playwright.sync_api import expect
-from studies import GRADES, ask, go, press, served, version_1
+from servers import ask
+from studies import GRADES, go, press, served, version_1
 
 from transformers_pt.judging.store import Judgment, Store
+from transformers_pt.text.inventories import builtin
 
 LONG = "\n\n".join(["A paragraph about fares, which goes on for a line or two of the page. " * 3] * 25)
 
@@ -43,7 +45,7 @@ def server(store):
 def page(browser, server):
     with browser.new_context(base_url=server.address, viewport={"width": 1100, "height": 480}) as context:
         page = context.new_page()
-        page.goto("/judge1/5e")
+        page.goto("judge1/5e")
         yield page
 
 
@@ -106,7 +108,7 @@ def test_digits_pass_over_what_was_clicked(page):
 
 
 def test_a_digit_after_a_clicked_correction_changes_nothing(page):
-    page.goto("/judge1/1a")
+    page.goto("judge1/1a")
     click(page, "importance", 3)
     press(page, "1")
     assert shown(page) == "443"
@@ -119,19 +121,31 @@ def test_backspace_and_tab_reach_an_earlier_question(page):
     assert shown(page) == "142"
 
 
+def is_on_screen(part):
+    return part.evaluate(
+        """x => { const box = x.getBoundingClientRect();
+        return x.contains(document.elementFromPoint(box.left + 9, box.top + box.height / 2)) }"""
+    )
+
+
 @pytest.mark.parametrize("size", [(1100, 480), (400, 600)])
 def test_the_active_question_is_on_screen(page, size):
     page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
     page.mouse.wheel(0, 900)
     page.wait_for_function("() => scrollY == 900")
-    for digit in "41":
-        press(page, digit)
-        for part in (".current legend", ".current label >> nth=-1"):
-            page.locator(part).first.evaluate("x => x.id = 'wanted'")
-            assert page.evaluate(
-                """() => { const x = wanted, box = x.getBoundingClientRect(); x.id = "";
-                return x.contains(document.elementFromPoint(box.left + 9, box.top + box.height / 2)) }"""
-            )
+    for keys in ("4", "1a"):
+        press(page, keys)
+        assert is_on_screen(page.locator(".current legend"))
+        assert is_on_screen(page.locator(".current label").last)
+
+
+@pytest.mark.parametrize("by", ["mouse", "keyboard"])
+def test_the_required_frames_are_on_a_small_laptops_screen(page, store, by):
+    store.add(frames=[(each.id, each.label, each.description) for each in builtin().values()])
+    page.set_viewport_size({"width": 1024, "height": 560})
+    page.reload()
+    click(page, "frame", 1) if by == "mouse" else press(page, "41")
+    assert all(map(is_on_screen, page.locator("[name=others] :is(legend, label)").all()))
 
 
 def test_back_opens_the_answers_from_the_latest(page, store):
@@ -149,7 +163,7 @@ def test_back_opens_the_answers_from_the_latest(page, store):
 def test_back_from_the_last_page_opens_the_last_answer(page, store):
     for item in ("5e", "4d"):
         store.record(Judgment("judge1", item, GRADES))
-    page.goto("/judge1/3c")
+    page.goto("judge1/3c")
     press(page, "n")
     go(page, "Enter")
     expect(page.get_by_text("Every answer is saved")).to_be_visible()
@@ -265,7 +279,7 @@ def test_an_unheard_save_that_was_stored_counts_as_saved(page, server, store):
         store.record(Judgment("judge1", item, GRADES))
     press(page, "432")
     arrive(server, save_unheard(page))
-    page.goto("/judge1/done")
+    page.goto("judge1/done")
     expect(page.get_by_text("Every answer is saved")).to_be_visible()
 
 
@@ -284,9 +298,9 @@ def test_an_entry_that_another_tab_has_overtaken_does_not_vanish_unseen(page, st
     for item in ("3c", "4d", "5e"):
         store.record(Judgment("judge1", item, GRADES))
     press(page, "131")
-    page.goto("/judge1/done")
+    page.goto("judge1/done")
     expect(page.get_by_text("Every answer is saved")).to_have_count(0)
-    page.goto("/judge1/5e")
+    page.goto("judge1/5e")
     expect(page.get_by_role("alert")).to_contain_text("What you had entered was not saved")
     assert shown(page) == "432"
 
@@ -295,24 +309,24 @@ def test_contact_details_are_masked(page, store):
     text = "Write to someone@example.org, or ring 020 7946 0018."
     store.add(posts=[("r", text, text)], topics=[("r||economic", "r", "economic")])
     store.add(items=[("6f", "r||economic", "f", text)])
-    source = page.goto("/judge1/6f").text()
+    source = page.goto("judge1/6f").text()
     assert page.inner_text("#comment").strip() == "Write to [e-mail address], or ring [phone number]."
     assert "someone" not in source and "7946" not in source
 
 
 @pytest.mark.parametrize("key", ["s", "b"])
 def test_leaving_a_changed_answer_takes_a_second_press(page, store, key):
-    page.goto("/judge1/2b")
+    page.goto("judge1/2b")
     press(page, ["1", key])
     expect(page.get_by_role("alert")).to_contain_text("Your change is not saved")
     assert item_of(page) == "2b"
     go(page, key)
-    page.goto("/judge1/2b")
+    page.goto("judge1/2b")
     assert shown(page) == stored(store, "2b") == "414"
 
 
 def test_enter_saves_after_the_warning_of_a_clicked_skip(page, store):
-    page.goto("/judge1/1a")
+    page.goto("judge1/1a")
     press(page, "2")
     page.get_by_role("link", name="Skip").click()
     go(page, "Enter")
@@ -324,7 +338,7 @@ def test_the_last_page_lists_a_change_that_was_not_saved(page, store):
         store.record(Judgment("judge1", item, GRADES))
     page.reload()
     press(page, "1")
-    page.goto("/judge1/done")
+    page.goto("judge1/done")
     expect(page.get_by_text("Every answer is saved")).to_have_count(0)
     with page.expect_navigation():
         page.get_by_role("alert").get_by_role("link").click()

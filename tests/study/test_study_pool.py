@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pyterrier as pt
 import pytest
-from studies import GRADES, ask, qrels, served
+from servers import ask
+from studies import GRADES, qrels, served
 
 import transformers_pt as tp
 from transformers_pt.judging.store import Judgment, Store, digest

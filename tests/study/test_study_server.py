@@ -5,9 +5,11 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
-from studies import GRADES, ask, serving, version_1
+from servers import ask
+from studies import GRADES, served, serving, version_1
 
 from transformers_pt.judging.store import Store
+from transformers_pt.web.server import token_for
 
 MANY = [f"x{number}" for number in range(40)]
 
@@ -100,3 +102,25 @@ def test_a_port_in_use_is_told(running, cli):
     store, address = running
     status, _, err = cli("judge", store.folder, "--port", urlsplit(address).port)
     assert status == 2 and "Choose another with --port" in err
+
+
+@pytest.mark.parametrize("token", ["", "0" * 32])
+def test_nothing_is_shown_or_stored_without_the_token(running, token):
+    store, address = running
+    before, bare = store.judgments(), f"http://{urlsplit(address).netloc}/{token}"
+    assert [ask(bare, "/")[0], ask(bare, "/judge1/4d")[0], ask(bare, "/judge1/4d", GRADES)[0]] == [403] * 3
+    assert store.judgments() == before
+
+
+def test_a_study_keeps_its_token_which_only_its_user_can_work_out(tmp_path, empty_cache):
+    assert (
+        token_for(tmp_path / "one") == token_for(tmp_path / "x" / ".." / "one") != token_for(tmp_path / "two")
+    )
+    assert [path.stat().st_mode & 0o077 for path in empty_cache.iterdir()] == [0]
+
+
+def test_a_judge_who_is_set_aside_is_told(store, cli):
+    with served(store) as server:
+        assert cli("judge", store.folder, "--set-aside", "judge2")[0] == 0
+        for form in (None, GRADES):
+            assert "judge2 has been set aside" in ask(server.address, "/judge2/4d", form)[1]

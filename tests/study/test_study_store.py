@@ -2,6 +2,7 @@ import json
 import math
 import sqlite3
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 from studies import qrels, version_1
@@ -81,6 +82,16 @@ def test_items_are_shared_or_dealt_out(shared, common, each):
     one, two = (panel.queue(judge, ITEMS, []) for judge in panel.judges)
     assert (len({*one} & {*two}), len({*one, *two}), len(one), len(two)) == (common, 20, each, each)
     assert one != two
+
+
+def test_setting_judges_aside_moves_only_their_items():
+    names = ("judge1", "judge2", "judge3", "judge4")
+    panels = [Panel(names, 0, names[1 : 1 + gone]) for gone in range(4)]
+    lists = [{name: set(panel.queue(name, ITEMS, [])) for name in panel.active} for panel in panels]
+    for before, after in pairwise(lists):
+        assert all(before[name] <= own for name, own in after.items())
+        assert sorted(item for own in after.values() for item in own) == [item.id for item in ITEMS]
+    assert sorted(map(len, lists[1].values())) == [6, 7, 7]
 
 
 def test_a_judge_who_joins_is_not_dealt_what_is_judged():

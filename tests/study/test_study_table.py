@@ -11,7 +11,8 @@ from pathlib import Path
 import pandas as pd
 import pyterrier as pt
 import pytest
-from studies import GRADES, ask, qrels, served, version_1
+from servers import ask
+from studies import GRADES, qrels, served, version_1
 
 import transformers_pt as tp
 from transformers_pt.datasets import built_in

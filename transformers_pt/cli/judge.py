@@ -101,8 +101,9 @@ def _export(store: "Store", labelled_by: str | None) -> None:
 
 def _serve(store: "Store", args: argparse.Namespace) -> None:
     from transformers_pt.judging.assignment import Panel
-    from transformers_pt.judging.pages import Pages
-    from transformers_pt.judging.server import Server
+    from transformers_pt.web.judging.pages import Pages
+    from transformers_pt.web.judging.routes import judging
+    from transformers_pt.web.server import Server, token_for
 
     if not store.items():
         raise FramesError(f"{args.study}: there is nothing to judge. Pool more pipelines, or use --export.")
@@ -114,16 +115,16 @@ def _serve(store: "Store", args: argparse.Namespace) -> None:
         )
     shared = args.shared or store.setting("shared", "all")
     pages = Pages(store, Panel(tuple(judges), None if shared == "all" else int(shared)))
-    with Server(pages, args.port) as server:
-        store.remember("judges", judges)
-        store.remember("shared", shared)
-        _tell_who_counts(store)
-        for judge in pages.panel.judges:
-            queue, done = pages.progress(judge)
-            logger.info("%s: %d of %d judged", judge, len(done), len(queue))
-        logger.info("Open the address below. Every judgment is saved at once; Ctrl-C stops the server.")
-        print(server.address, flush=True)
-        server.serve_forever()
+    server = Server(judging(pages), token_for(store.folder), args.port)
+    store.remember("judges", judges)
+    store.remember("shared", shared)
+    _tell_who_counts(store)
+    for judge in pages.panel.active:
+        queue, done = pages.progress(judge)
+        logger.info("%s: %d of %d judged", judge, len(done), len(queue))
+    logger.info("Open the address below. Every judgment is saved at once; Ctrl-C stops the server.")
+    print(server.address, flush=True)
+    server.run()
 
 
 def _tell_who_counts(store: "Store") -> None:

@@ -1,1 +1,1 @@
-"""A study of one's own: its folder, its store of judgments, the judging page, and the export of qrels."""
+"""A study of one's own: its folder, its store of judgments, and the export of qrels."""

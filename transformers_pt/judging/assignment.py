@@ -1,5 +1,6 @@
 """Who judges which items, and in what order."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,12 @@ class Panel:
     judges: tuple[str, ...]
     #: How many items go to every judge; None for all. The others are dealt out, each to one judge.
     shared: int | None = None
+    #: The judges whose items go to the others.
+    aside: tuple[str, ...] = ()
+
+    @property
+    def active(self) -> list[str]:
+        return [name for name in self.judges if name not in self.aside]
 
     def queue(self, judge: str, items: Sequence[Item], judgments: Sequence[Judgment]) -> list[str]:
         """The ids of one judge's items: a topic at a time, and within it in an order of the judge's own.
@@ -20,8 +27,15 @@ class Panel:
         """
         drawn = [item.id for item in items]
         cut = len(drawn) if self.shared is None else self.shared
-        dealt = set(drawn[cut:][self.judges.index(judge) :: len(self.judges)])
+        dealt = {item for at, item in enumerate(drawn[cut:]) if self._dealt_to(at) == judge}
         own = {each.item for each in judgments if each.judge == judge}
         mine = own | set(drawn[:cut]) | (dealt - {each.item for each in judgments})
         order = sorted(items, key=lambda item: (item.qid, digest(judge, item.id)))
         return [item.id for item in order if item.id in mine]
+
+    def _dealt_to(self, at: int) -> str:
+        """Each item has its own line of heirs, so setting a judge aside moves only that judge's items."""
+        turn, seat = divmod(at, len(self.judges))
+        others = deque(self.judges[seat + 1 :] + self.judges[:seat])
+        others.rotate(-turn)
+        return next((name for name in (self.judges[seat], *others) if name not in self.aside), "")

@@ -23,6 +23,12 @@ export function questions(form, say) {
     scale?.scrollIntoView({ block: "nearest" });
   }
 
+  // If the window is too low for both, the frames that must be chosen win over the next question.
+  function showWhatIsAsked() {
+    show(current);
+    if (!others.hidden && isBlank(others)) show(others);
+  }
+
   function moveOn(from) {
     last = from;
     waiting = waiting.filter((scale) => scale !== from);
@@ -41,7 +47,7 @@ export function questions(form, say) {
     moveOn(scale);
     form.dispatchEvent(new Event("change"));
     show(scale);
-    show(current);
+    showWhatIsAsked();
   }
 
   function stepBack() {
@@ -53,11 +59,14 @@ export function questions(form, say) {
   }
 
   form.addEventListener("change", refresh);
+  form.addEventListener("submit", showWhatIsAsked);
+  others.addEventListener("change", () => others.matches(":hover") || show(current));
   for (const scale of scales) {
     scale.addEventListener("click", (event) => {
       if (!event.target.matches("input")) return;
       waiting = waiting.filter(isBlank);
       moveOn(scale);
+      if (scale.contains(frame[0])) showWhatIsAsked();
     });
     scale.addEventListener("keyup", (event) => {
       if (event.key !== "Tab") return;

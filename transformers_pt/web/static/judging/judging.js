@@ -1,8 +1,8 @@
 // The keys of every page, and the last page's list of what was left unsaved.
 
-import { draftOf } from "/drafts.js";
-import { questions } from "/questions.js";
-import { saving } from "/saving.js";
+import { draftOf } from "./drafts.js";
+import { questions } from "./questions.js";
+import { saving } from "./saving.js";
 
 const form = document.querySelector("form");
 const keys = new Map();

@@ -4,7 +4,7 @@
 // versions that it may replace: the one that the page was loaded with, and every save sent since. A
 // correction then replaces an earlier save whatever became of it, and a late one replaces no correction.
 
-import { draftOf, dropDraft, keepDraft } from "/drafts.js";
+import { draftOf, dropDraft, keepDraft } from "./drafts.js";
 
 const PATIENCE = 20_000; // milliseconds
 const UNANSWERED = "0"; // the version of no answer

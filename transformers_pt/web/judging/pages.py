@@ -2,20 +2,14 @@
 
 import string
 from dataclasses import replace
-from functools import cache
-from importlib.resources import files
-from typing import Any
-
-import jinja2
 
 from transformers_pt.core.frames import OTHER
 from transformers_pt.judging.assignment import Panel
 from transformers_pt.judging.store import SCALES, Judgment, Store
-from transformers_pt.report import html, safety
 from transformers_pt.text.contact_details import masked
+from transformers_pt.web.application import render
 
 _FRAME_KEYS = [letter for letter in string.ascii_lowercase if letter not in "bns"]  # back, noisy, skip
-_SCRIPTS = ("judging.js", "questions.js", "saving.js", "drafts.js")
 _FITS = 2  # "rather relevant"
 
 
@@ -26,8 +20,13 @@ class Pages:
     @property
     def panel(self) -> Panel:
         """A judge may be set aside while the study is being served."""
-        aside = self.store.set_aside()
-        return replace(self._panel, judges=tuple(name for name in self._panel.judges if name not in aside))
+        return replace(self._panel, aside=tuple(self.store.set_aside()))
+
+    def absence(self, judge: str) -> str:
+        """Why nobody judges under this name, if that is so."""
+        if judge in self.store.set_aside():
+            return f"{judge} has been set aside, and has nothing more to judge. The answers are kept."
+        return "" if judge in self._panel.judges else "There is no such judge."
 
     def progress(self, judge: str) -> tuple[list[str], dict[str, Judgment]]:
         """The judge's items in order, and the judgments of those that are done, the latest last."""
@@ -36,8 +35,9 @@ class Pages:
         listed = set(queue)
         return queue, {each.item: each for each in judgments if each.judge == judge and each.item in listed}
 
-    def start(self) -> str:
-        return _render("start.html", judges={judge: self.progress(judge) for judge in self.panel.judges})
+    def start(self, notice: str = "") -> str:
+        judges = {judge: self.progress(judge) for judge in self.panel.active}
+        return render("judging/start.html", judges=judges, notice=notice)
 
     def onward(self, judge: str, after: str | None = None) -> str:
         """The address of the next item that is still to judge, coming round to those that were skipped."""
@@ -49,7 +49,7 @@ class Pages:
         queue, done = self.progress(judge)
         back = skipped if skipped in queue else _answered_before(None, done)
         study = self.store.identity()
-        return _render("done.html", study=study, judge=judge, queue=queue, done=done, back=back)
+        return render("judging/done.html", study=study, judge=judge, queue=queue, done=done, back=back)
 
     def item(self, judge: str, item: str, skipped: str | None = None) -> str | None:
         """`skipped` is the item that the judge came from, if that was not by answering it."""
@@ -57,8 +57,8 @@ class Pages:
         if item not in queue or not (shown := self.store.shown(item)):
             return None
         at = queue.index(item)
-        return _render(
-            "item.html",
+        return render(
+            "judging/item.html",
             study=self.store.identity(),
             judge=judge,
             queue=queue,
@@ -104,28 +104,3 @@ def _answered_before(item: str | None, done: dict[str, Judgment]) -> str | None:
     answered = list(done)
     earlier = answered[: answered.index(item)] if item in done else answered
     return earlier[-1] if earlier else None
-
-
-@cache
-def assets() -> dict[str, tuple[str, str]]:
-    """Type and content, by address. The reports' styles come first."""
-
-    def read(package: str, name: str) -> str:
-        return (files(f"transformers_pt.{package}") / "templates" / name).read_text(encoding="utf-8")
-
-    style = read("report", "page.css") + read("report", "comment.css") + read("judging", "judging.css")
-    return {
-        "/judging.css": ("text/css", style),
-        **{f"/{name}": ("text/javascript", read("judging", name)) for name in _SCRIPTS},
-    }
-
-
-def _render(template: str, **values: Any) -> str:
-    return safety.printable(_templates().get_template(template).render(**values))
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    """The reports' own, so that a stranger's Markdown is drawn and escaped in one place."""
-    loaders = [jinja2.PackageLoader(f"transformers_pt.{package}") for package in ("judging", "report")]
-    return html.templates().overlay(loader=jinja2.ChoiceLoader(loaders))

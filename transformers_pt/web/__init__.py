@@ -1,0 +1,1 @@
+"""One local server, with the review page and the judging page."""

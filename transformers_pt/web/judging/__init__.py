@@ -1,0 +1,1 @@
+"""The judging page of a study."""
