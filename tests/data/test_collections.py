@@ -115,3 +115,10 @@ def test_frames_have_the_numbers_of_the_media_frames_codebook():
         "political external other"
     )
     assert [frame_of_code(code).partition("_")[0] for code in range(1, 16)] == names.split()
+
+
+def test_length_and_votes_do_not_tell_the_samples_topic_or_importance():
+    sample = tp.collection("sample")
+    thread = tp.Comments(sample.discussions) >> tp.Clean()
+    scores = tp.evaluate(sample, {by: thread >> tp.Baseline(by) for by in ("length", "votes")}).scores
+    assert (scores[["topic", "importance"]] < 0.75).all(axis=None)

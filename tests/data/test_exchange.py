@@ -109,7 +109,7 @@ def test_docs_can_be_sliced_by_shares():
     tp.register()
     docs = ir_datasets.load("frames/sample").docs_iter
     thirds = [list(docs()[: 1 / 3]), list(docs()[1 / 3 : 2 / 3]), list(docs()[2 / 3 :])]
-    assert [len(third) for third in thirds] == [66, 66, 66]
+    assert [len(third) for third in thirds] == [73, 73, 73]
     assert [doc for third in thirds for doc in third] == list(docs())
     assert list(docs()[10:20][:0.5]) == list(docs())[10:15]
 
@@ -150,7 +150,7 @@ def test_an_export_gives_the_tables_figures_in_the_ir_measures_command(cli, tmp_
         f"{tp.evaluate(sample, most_voted(sample)).scores['joint'].item():.4f}",
     ]
     assert tp.collection(out).discussions == sample.discussions
-    assert len([json.loads(line) for line in (out / "docs.jsonl").read_text().splitlines()]) == 198
+    assert len([json.loads(line) for line in (out / "docs.jsonl").read_text().splitlines()]) == 219
     assert [line.count("\t") for line in (out / "queries.tsv").read_text().splitlines()] == [1] * 20
     assert (out / "labels.tsv").exists()
     assert "exists already" in cli("export", "sample", "-o", out)[2]

@@ -33,7 +33,7 @@ def test_each_frame_is_shown_or_absent_and_the_largest_comes_first(report):
         sizes = [section.comments for section in summary.sections]
         assert sizes == sorted(sizes, reverse=True)
         assert all(1 <= len(s.arguments) <= 3 for s in summary.sections)
-        assert (summary.read, summary.kept) == (70, 66)
+        assert (summary.read, summary.kept) == (77, 73)
 
 
 def test_entries_are_verbatim_and_each_has_the_pipelines_own_score(report, threads):
@@ -93,7 +93,7 @@ def test_a_thread_is_cut_and_encoded_once(threads, monkeypatch):
         sentence_table, "own_sentences", lambda text, *_: cut.append(text) or own_sentences(text)
     )
     tp.summarize(threads[0])
-    assert len(cut) == len(set(cut)) > 66
+    assert len(cut) == len(set(cut)) > 73
 
 
 def test_a_text_that_a_stage_changed_is_cut_again(threads):

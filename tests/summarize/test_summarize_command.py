@@ -51,7 +51,7 @@ def test_a_link_gives_what_the_file_gives(cli, thread, monkeypatch):
 def test_the_sample_report_needs_no_input(cli, tmp_path):
     status, out, err = cli("summarize", "--sample", "-o", tmp_path / "report.html")
     assert (status, out) == (0, "")
-    assert "70 comments read, 66 kept" in err
+    assert "77 comments read, 73 kept" in err
     assert "<mark" in (tmp_path / "report.html").read_text()
 
 
