@@ -12,57 +12,68 @@ from transformers import AutoModelForSequenceClassification
 import transformers_pt as tp
 from transformers_pt.datasets import argkp21, key_points, room_for_debate
 from transformers_pt.datasets.subject_splits import TRAIN, is_reported
-from transformers_pt.models.encoders.deberta import Deberta
-from transformers_pt.models.points_model import BASE, OUTPUTS, points_model, tokenize, tokenizer_of
-from transformers_pt.models.points_network import PointsNetwork
-from transformers_pt.models.runtime import eight_bits
+from transformers_pt.models.encoders.deberta.graph import rounded
+from transformers_pt.models.encoders.deberta.on_onnx import OnnxDeberta
+from transformers_pt.models.encoders.deberta.on_torch import Deberta
+from transformers_pt.models.points_model import (
+    BASE,
+    OUTPUTS,
+    PointsModel,
+    points_model,
+    tokenize,
+    tokenizer_of,
+)
 from transformers_pt.models.runtime.hub import Checkpoint
+from transformers_pt.models.runtime.onnx_graph import OnnxGraph
+from transformers_pt.models.runtime.onnx_sessions import session
 from transformers_pt.training.points import fitting, stances
 from transformers_pt.training.points.example import Example
 
 
-def test_our_forward_pass_gives_the_logits_of_transformers(tmp_path):
+@pytest.fixture
+def tiny(tmp_path):
+    """Our checkpoint and transformers' model of the same two layers."""
     from stand_ins.transformers_models import deberta
 
     deberta(tmp_path, ["yes", "no"], num_hidden_layers=2)
+    return Checkpoint(str(tmp_path)), AutoModelForSequenceClassification.from_pretrained(tmp_path)
+
+
+def test_our_forward_pass_gives_the_logits_of_transformers(tiny):
     ids = torch.randint(10, 100, (3, 230), generator=torch.Generator().manual_seed(0))
     mask = torch.arange(230) < torch.tensor([[230], [140], [5]])  # long enough for logarithmic distances
-    ours, theirs = (
-        Deberta(Checkpoint(str(tmp_path))),
-        AutoModelForSequenceClassification.from_pretrained(tmp_path),
-    )
+    ours, theirs = Deberta(tiny[0]), tiny[1]
     with torch.inference_mode():
         expected = theirs(input_ids=ids, attention_mask=mask.long()).logits
         torch.testing.assert_close(ours.classifier(ours(ids, mask)), expected, atol=1e-4, rtol=1e-4)
 
 
-def test_eight_bits_are_near_the_floats_and_do_not_depend_on_the_batch():
-    torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(64, 32), torch.randn(2, 5, 64) * torch.tensor([[[1.0]], [[500.0]]])
+@pytest.mark.parametrize("length", [5, 230])
+def test_eight_bits_are_near_transformers_and_do_not_depend_on_the_batch(tiny, length):
+    checkpoint, theirs = tiny
+    output = {f"output.{name}": each.numpy() for name, each in theirs.classifier.state_dict().items()}
+    ours = OnnxDeberta(checkpoint, output, checkpoint.fingerprint)
+    ids = np.random.default_rng(0).integers(10, 100, (8, length))
     with torch.inference_mode():
-        ours = eight_bits.Linear(layer)
-        torch.testing.assert_close(ours(inputs)[0], layer(inputs)[0], atol=0.02, rtol=0)
-        assert torch.equal(ours(inputs)[0], ours(inputs[0]))
+        expected = theirs(input_ids=torch.tensor(ids)).logits.numpy()
+    assert np.abs(ours.logits(ids) - expected).mean() < 0.1 * expected.std(axis=0).mean()
+    np.testing.assert_allclose(ours.logits(ids[3:4]), ours.logits(ids)[3:4], atol=1e-5)
 
 
-def test_eight_bits_keep_small_inputs_beside_a_large_one():
-    layer, inputs = torch.nn.Linear(128, 8), torch.full((1, 128), 0.3)
-    with torch.inference_mode():
-        inputs[0, 0], layer.weight[:], layer.bias[:] = 100, 1, 0  # 0.3 is under half a step of 100 / 127
-        assert eight_bits.Linear(layer)(inputs)[0].tolist() == pytest.approx([100 + 127 * 0.3] * 8, rel=0.05)
+def test_the_largest_inputs_do_not_overflow_with_rounded_weights():
+    weights, _ = rounded(np.random.default_rng(0).uniform(-1, 1, (64, 64)))
+    graph, one = OnnxGraph({"x": (np.uint8, [8, 64])}), np.float32(1)
+    model = graph.serialized([graph.node("MatMulIntegerToFloat", "x", weights, one, one)])
+    (products,) = session(model).run(None, {"x": np.full((8, 64), 255, np.uint8)})
+    assert (products == 255 * weights.sum(axis=0)).all()
 
 
 @pytest.mark.real_models
-def test_the_points_model_in_eight_bits_is_near_float32():
-    model = points_model()
+def test_the_points_model_in_eight_bits_is_near_float32(monkeypatch):
     pairs = [("Buses cost too much.", "It is expensive."), ("My cat sleeps.", "It is expensive.")]
-    tokens = tokenize(tokenizer_of(model.checkpoint), pairs)
-    with torch.inference_mode():
-        exact, rounded = (
-            PointsNetwork(model.checkpoint, len(OUTPUTS), model.weights.arrays, in_eight_bits=each)(tokens)
-            for each in (False, True)
-        )
-    assert 0 < (exact - rounded).abs().max() < 0.3
+    rough = points_model().matches(pairs)
+    monkeypatch.setenv("PT_FRAMES_PRECISION", "full")
+    assert 0 < np.abs(PointsModel(points_model().weights).matches(pairs) - rough).max() < 0.3
 
 
 def test_a_long_text_keeps_its_start_and_its_end():

@@ -4,21 +4,25 @@ It is a public entailment model with a low-rank adapter from `pt-frames train po
 apart, so every text is put in one case for it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from transformers_pt.models.bundle import Models, bundle
+from transformers_pt.models.encoders.deberta.on_onnx import OnnxDeberta
 from transformers_pt.models.encoders.pair_classifier import Pair
-from transformers_pt.models.runtime.acceleration import has_bfloat16, precision, side_by_side
-from transformers_pt.models.runtime.batching import batches, best_device
+from transformers_pt.models.runtime.acceleration import precision
+from transformers_pt.models.runtime.batching import batches, has_cuda
 from transformers_pt.models.runtime.cache import cached
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.weights import Weights, load
 from transformers_pt.models.vectors import sigmoid, softmax
+from transformers_pt.system.cores import cores
 from transformers_pt.text.capitals import caseless
 from transformers_pt.text.words import opening
 
@@ -30,6 +34,9 @@ OUTPUTS = (*STANCES, "match", "headline", "claim")
 
 _FIRST, _LAST, _SECOND = 140, 50, 60  # tokens read of a text's start and end, and of what it is held against
 _PARENT_WORDS = 30
+_AT_ONCE = 8192  # pairs whose tokens are held in memory
+#: Raise the number whenever the 8-bit model changes.
+_EIGHT_BITS = "eight-bits-v1"
 
 
 def stance_pair(text: str, claim: str, parent: str = "") -> Pair:
@@ -78,34 +85,34 @@ class PointsModel:
         return sigmoid(self._logits(pairs)[:, OUTPUTS.index(output)])
 
     def _logits(self, pairs: Sequence[Pair]) -> np.ndarray:
-        key = [*self.checkpoint.identity, self.weights.checksum, precision()]
+        key = [*self.checkpoint.identity, self.weights.checksum, _EIGHT_BITS if _in_eight_bits() else "full"]
         return np.reshape(cached(key, pairs, self._compute), (-1, len(OUTPUTS)))
 
     def _compute(self, pairs: list[Pair]) -> Iterator[tuple[Pair, np.ndarray]]:
-        import torch
-
-        pairs.sort()  # padding moves a result a little, so batches must not depend on the input's order
-        network, tokens = self._network, tokenize(self._tokenizer, pairs)
-
-        def run(batch: list[int]) -> Iterator[tuple[Pair, np.ndarray]]:
-            with torch.inference_mode():
-                logits = network([tokens[row] for row in batch]).cpu().numpy()
-            return zip((pairs[row] for row in batch), logits, strict=True)
-
-        with side_by_side() as pool:
-            for results in pool.map(run, batches(range(len(pairs)), list(map(len, tokens)), best_device())):
-                yield from results
+        """Batches have no padding, so a pair's result does not depend on what else is asked."""
+        network, device = self._network, "cuda" if has_cuda() else "cpu"
+        with ThreadPoolExecutor(cores() if _in_eight_bits() else 1) as pool:
+            for start in range(0, len(pairs), _AT_ONCE):
+                some = pairs[start : start + _AT_ONCE]
+                tokens = dict(zip(some, tokenize(self._tokenizer, some), strict=True))
+                groups = list(batches(some, list(map(len, tokens.values())), device, padding=0))
+                results = pool.map(network, [np.array([tokens[pair] for pair in each]) for each in groups])
+                yield from zip(chain(*groups), chain.from_iterable(results), strict=True)
 
     @cached_property
     def _tokenizer(self) -> Any:
         return tokenizer_of(self.checkpoint)
 
     @cached_property
-    def _network(self) -> Any:
+    def _network(self) -> Callable[[np.ndarray], np.ndarray]:
+        """From rows of token ids to their logits."""
+        if _in_eight_bits():
+            name = f"{self.checkpoint.fingerprint}-{_EIGHT_BITS}-{self.weights.checksum[:12]}"
+            return OnnxDeberta(self.checkpoint, self.weights.arrays, name).logits
         from transformers_pt.models.points_network import PointsNetwork
 
-        arrays = self.weights.arrays
-        return placed(PointsNetwork(self.checkpoint, len(OUTPUTS), arrays, in_eight_bits=_in_eight_bits()))
+        network = PointsNetwork(self.checkpoint, len(OUTPUTS), self.weights.arrays)
+        return network.to("cuda" if has_cuda() else "cpu").logits
 
 
 def points_model(models: Models = None) -> PointsModel:
@@ -141,13 +148,4 @@ def tokenize(tokenizer: Any, pairs: Sequence[Pair]) -> list[list[int]]:
 
 
 def _in_eight_bits() -> bool:
-    from transformers_pt.models.runtime import eight_bits
-
-    return best_device() == "cpu" and precision() == "fast" and eight_bits.are_fast()
-
-
-def placed(network: Any) -> Any:
-    """On the best device, with the frozen part in bfloat16 where the CPU has it."""
-    if best_device() == "cpu" and precision() == "fast" and has_bfloat16():
-        network.encoder.bfloat16()
-    return network.to(best_device())
+    return precision() == "fast" and not has_cuda()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from transformers_pt.models.points_network import ADAPTER_SCALE
+from transformers_pt.models.runtime.weights import ADAPTER_SCALE
 from transformers_pt.training.loop import Batch, Descent
 
 _RANK, _WARM_UP, _LONGEST_GRADIENT = 16, 0.04, 2.0

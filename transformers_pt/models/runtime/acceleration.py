@@ -12,7 +12,7 @@ from transformers_pt.system.cores import cores
 
 
 def precision() -> str:
-    """`PT_FRAMES_PRECISION`: "fast" allows 16-bit products where the hardware has them, "full" does not."""
+    """`PT_FRAMES_PRECISION`: "fast" allows products in 8 or 16 bits, and "full" does not."""
     chosen = os.environ.get("PT_FRAMES_PRECISION") or "fast"
     if chosen not in ("fast", "full"):
         raise FramesError(f"PT_FRAMES_PRECISION should be fast or full, not {chosen!r}.")

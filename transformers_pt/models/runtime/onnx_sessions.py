@@ -24,21 +24,17 @@ def session(model: Path | bytes, *, unsigned: bool = False) -> Any:
 def signed_products_overflow() -> bool:
     """They do on x86 processors without VNNI, which add each pair of products in 16 bits."""
     weights = np.full((64, 64), 127, np.int8)
-    probe = session(prepared("overflow-probe-v1", lambda: integer_product(weights)))  # importing onnx is slow
+    probe = session(
+        prepared("overflow-probe-v1", lambda: _integer_product(weights))
+    )  # importing onnx is slow
     return bool((probe.run(None, {"x": np.full((8, 64), 255, np.uint8)})[0] != 64 * 255 * 127).any())
 
 
-def integer_product(weights: np.ndarray, zero: int = 0) -> bytes:
-    """A model that gives `(x - zero) @ weights` in 32 bits, for unsigned bytes `x` and signed `weights`."""
-    from onnx import numpy_helper, parser
+def _integer_product(weights: np.ndarray) -> bytes:
+    from transformers_pt.models.runtime.onnx_graph import OnnxGraph
 
-    model = parser.parse_model(
-        '<ir_version: 8, opset_import: ["": 17]> '
-        "product (uint8[n, k] x) => (int32[n, m] y) { y = MatMulInteger(x, weights, zero) }"
-    )
-    constants = {"weights": weights, "zero": np.array(zero, np.uint8)}
-    model.graph.initializer.extend(numpy_helper.from_array(each, name) for name, each in constants.items())
-    return model.SerializeToString()
+    graph, one = OnnxGraph({"x": (np.uint8, ["n", "k"])}), np.float32(1)
+    return graph.serialized([graph.node("MatMulIntegerToFloat", "x", weights, one, one)])
 
 
 class OnnxNetwork:

@@ -1,6 +1,7 @@
 """The file format of trained weights: safetensors, with a versioned JSON card in its metadata."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,9 @@ import safetensors.numpy
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.system import files
+
+#: What a low-rank adapter's product `up @ down` is multiplied by.
+ADAPTER_SCALE = 2.0
 
 _VERSION = 1
 _CARD = "pyterrier-frames"
@@ -41,3 +45,11 @@ def load(path: Path, kind: str) -> Weights:
         raise FramesError(f"{path}: these are not weights made by `pt-frames train {kind}`.")
     files.check_version(path, card["version"], _VERSION)
     return Weights(arrays, card, checksum)
+
+
+def merged(adapter: Mapping[str, np.ndarray], name: str, weight: np.ndarray) -> np.ndarray:
+    """The weight of the dense layer `name`, with what the adapter has for it added."""
+    if f"{name}.up" not in adapter:
+        return weight
+    up, down = (adapter[f"{name}.{factor}"].astype(np.float32) for factor in ("up", "down"))
+    return weight + ADAPTER_SCALE * up @ down

@@ -19,7 +19,8 @@ from transformers_pt.models.encoders.sentence import MINILM, quick_encoder
 from transformers_pt.models.points_model import OUTPUTS, STANCES
 from transformers_pt.models.points_network import PointsNetwork
 from transformers_pt.models.runtime import weights
-from transformers_pt.models.runtime.batching import batches
+from transformers_pt.models.runtime.acceleration import has_bfloat16, precision
+from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.adapter import adapt, descend
 from transformers_pt.training.points import headlines, matches, second_pass, stances
@@ -115,7 +116,9 @@ def _untrained(checkpoint: Checkpoint, layers: int) -> PointsNetwork:
         network.output.weight.copy_(torch.stack([shares.get(name, 0) * entails for name in OUTPUTS]))
         network.output.weight[OUTPUTS.index("con")] += 0.3 * contradicts
         network.output.bias.zero_()
-    encoder = points_model.placed(network).encoder
+    encoder = network.to(best_device()).encoder
+    if best_device() == "cpu" and precision() == "fast" and has_bfloat16():
+        encoder.bfloat16()
     top = {*encoder.layers[-layers:].modules(), encoder.pooler}
     dense = [name for name, each in encoder.named_modules() if each in top and type(each) is torch.nn.Linear]
     adapt(encoder, dense)

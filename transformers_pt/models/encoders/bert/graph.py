@@ -4,31 +4,22 @@ It is built here so that `quantizing` can rescale its channels, and so that no f
 The table of word vectors is the input `words`. Inside the model, it would be copied twice at every start.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 
 from transformers_pt.models.encoders.bert.parameters import Parameters
-
-_OWN_OPERATORS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}  # ONNX Runtime's
-
-
-class Affine(NamedTuple):
-    """A dense layer, or the scale and shift of a normalization."""
-
-    weight: np.ndarray
-    bias: np.ndarray
+from transformers_pt.models.runtime.onnx_graph import Affine, OnnxGraph
 
 
-class Graph:
-    """In float32. A value is passed around as its name."""
+class Graph(OnnxGraph):
+    """In float32."""
 
     def __init__(self, parameters: Parameters, config: Mapping[str, Any]) -> None:
+        words = np.float32, ["words", config["hidden_size"]]
+        super().__init__({"input_ids": (np.int64, ["texts", "tokens"]), "words": words})
         self._parameters, self._config = parameters, config
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
         #: What `dense` and `feed_forward` multiply, in the order of the calls.
         self.factors: list[str] = []
         length = self.node("Shape", "input_ids", start=1)
@@ -46,25 +37,6 @@ class Graph:
     def feed_forward(self, inputs: str, up: Affine, down: Affine) -> str:
         return self.dense(self.node("Gelu", *self.dense(inputs, up)), down)[0]
 
-    def product(self, inputs: str, layer: Affine) -> str:
-        return self.node("Add", self.node("MatMul", inputs, layer.weight), layer.bias)
-
-    def node(self, operator: str, *inputs: str | np.ndarray | np.number, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        domain, output = "com.microsoft" if operator in _OWN_OPERATORS else "", f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
-        return output
-
-    def serialized(self, outputs: Sequence[str]) -> bytes:
-        ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])
-        words = helper.make_tensor_value_info(
-            "words", TensorProto.FLOAT, ["words", self._config["hidden_size"]]
-        )
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, "bert", [ids, words], results, self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, ir_version=8, opset_imports=opsets).SerializeToString()
-
     def _layer(self, states: str, name: str) -> str:
         own = (self._affine(f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
         heads = self._config["num_attention_heads"]
@@ -80,7 +52,3 @@ class Graph:
 
     def _affine(self, name: str) -> Affine:
         return Affine(self._parameters[f"{name}.weight"], self._parameters[f"{name}.bias"])
-
-    def _constant(self, array: np.ndarray | np.number) -> str:
-        self._constants.append(numpy_helper.from_array(np.asarray(array), f"constant{len(self._constants)}"))
-        return self._constants[-1].name

@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from transformers_pt.models.encoders.bert.graph import Affine, Graph
+from transformers_pt.models.encoders.bert.graph import Graph
 from transformers_pt.models.encoders.bert.parameters import WORDS, Parameters
+from transformers_pt.models.runtime.onnx_graph import Affine
 from transformers_pt.models.runtime.onnx_sessions import session
 from transformers_pt.system import files, locations
 from transformers_pt.text.sentences import own_sentences

@@ -1,4 +1,4 @@
-"""DeBERTa-v3's forward pass (He et al. 2021), for short pairs on a CPU. Importing this imports torch.
+"""DeBERTa's forward pass, for short pairs. Importing this imports torch.
 
 transformers projects all 512 relative positions in every layer of every batch, which costs as much as a
 small batch itself. They are projected once here, and only the distances that occur are scored.
@@ -6,14 +6,14 @@ In float32, transformers takes 1.7 times as long, and 3 s more to load.
 """
 
 import json
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from transformers_pt.models.encoders.deberta.parameters import WORDS, distances
 from transformers_pt.models.runtime.hub import Checkpoint
 
 Tensors = Mapping[str, Tensor]
@@ -22,43 +22,32 @@ Tensors = Mapping[str, Tensor]
 class Deberta(nn.Module):
     """A checkpoint for sequence classification, up to its pooled vector. Its weights are frozen."""
 
-    def __init__(
-        self, checkpoint: Checkpoint, finish: Callable[[str, nn.Module], None] | None = None
-    ) -> None:
-        """`finish` may change each layer, given with its name, before the next one takes up memory."""
+    def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__()
         with checkpoint.loading():
             config = json.loads(checkpoint.file("config.json").read_bytes())
             stored = safetensors.torch.load_file(checkpoint.file("model.safetensors"))
         stored = {name.removeprefix("deberta."): tensor for name, tensor in stored.items()}
-        self.buckets, self.farthest = config["position_buckets"], config["max_position_embeddings"]
-        self.table = stored["embeddings.word_embeddings.weight"]  # stays on disk but for the rows in use
+        self.config = config
+        self.table = stored[WORDS]  # stays on disk but for the rows in use
         self.norm = _norm(stored, "embeddings.LayerNorm", config)
         positions = _norm(stored, "encoder.LayerNorm", config)(
             stored["encoder.rel_embeddings.weight"].float()
         )
-        self.layers = nn.ModuleList()
-        for number in range(config["num_hidden_layers"]):
-            self.layers.append(_Layer(stored, f"encoder.layer.{number}", config, positions))
-            if finish:
-                finish(f"layers.{number}", self.layers[-1])
+        self.layers = nn.ModuleList(
+            _Layer(stored, f"encoder.layer.{number}", config, positions)
+            for number in range(config["num_hidden_layers"])
+        )
         self.pooler, self.classifier = _dense(stored, "pooler.dense"), _dense(stored, "classifier")
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """A vector for each row of token `ids`. `mask` is false on padding."""
         states = self.norm(self.table[ids].to(self.norm.weight))
-        distances = self._distances(ids.shape[1]).to(states.device)
+        apart = torch.as_tensor(distances(ids.shape[1], self.config), device=states.device)
         padding = torch.where(mask, 0, -1e4).to(states)[:, None, None, :]
         for layer in self.layers:
-            states = layer(states, distances, padding, first_only=layer is self.layers[-1])
+            states = layer(states, apart, padding, first_only=layer is self.layers[-1])
         return functional.gelu(self.pooler(states[:, 0]))
-
-    def _distances(self, length: int) -> Tensor:
-        """Each pair of tokens' row among the positions: exact when near, in logarithmic steps when far."""
-        apart, near = torch.arange(length)[:, None] - torch.arange(length), self.buckets // 2
-        steps = torch.log(apart.abs().clamp(min=near) / near) / math.log((self.farthest - 1) / near)
-        far = (torch.ceil(steps * (near - 1)) + near).long() * apart.sign()
-        return (torch.where(apart.abs() <= near, apart, far) + self.buckets).clamp(0, 2 * self.buckets - 1)
 
 
 class _Layer(nn.Module):
@@ -80,12 +69,12 @@ class _Layer(nn.Module):
         self.register_buffer("position_queries", queries.contiguous())
         self.register_buffer("position_keys", keys.contiguous())
 
-    def forward(self, states: Tensor, distances: Tensor, padding: Tensor, *, first_only: bool) -> Tensor:
+    def forward(self, states: Tensor, apart: Tensor, padding: Tensor, *, first_only: bool) -> Tensor:
         queries, keys, values = self.project(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         if first_only:
-            states, queries, distances = states[:, :1], queries[:, :, :1], distances[:1]
-        used = slice(int(distances.min()), int(distances.max()) + 1)
-        index = (distances - used.start).expand(*queries.shape[:2], -1, -1)
+            states, queries, apart = states[:, :1], queries[:, :, :1], apart[:1]
+        used = slice(int(apart.min()), int(apart.max()) + 1)
+        index = (apart - used.start).expand(*queries.shape[:2], -1, -1)
         scores = queries @ keys.mT
         scores = scores + _by_head(queries, self.position_keys[..., used]).gather(3, index)
         scores = scores + _by_head(keys, self.position_queries[..., used]).gather(3, index.mT).mT
