@@ -1,6 +1,7 @@
 """What reaches standard output and standard error when they are not a terminal."""
 
 import io
+import re
 import sys
 
 import pandas as pd
@@ -37,7 +38,7 @@ def test_a_job_has_one_bar(monkeypatch, capsys):
     tp.map_arguments(pd.DataFrame({"text": [MONEY, "Buses are fair."]}), title="The budget is fair")
     lines = capsys.readouterr().err.splitlines()
     assert {line.partition(":")[0] for line in lines} >= {"Reading the comments", "Finding points"}
-    shares = [int(line.partition("%")[0].split()[-1]) for line in lines]
+    shares = [int(re.fullmatch(r"\D*(\d+)% \[\d+:\d+\]", line)[1]) for line in lines]
     assert (shares, shares[-1]) == (sorted(shares), 100)
 
 

@@ -58,7 +58,7 @@ def progress(
     options |= {"desc": label, "total": total, "unit": unit, "delay": _DELAY, "leave": False}
     if sys.stderr.isatty():
         return tqdm(items, mininterval=0.2, **options)
-    return _Logged(items, mininterval=_LOG_INTERVAL, maxinterval=math.inf, ncols=0, **options)
+    return _Logged(items, mininterval=_LOG_INTERVAL, maxinterval=math.inf, **{"ncols": 0} | options)
 
 
 @contextmanager
@@ -72,7 +72,9 @@ def watching(listener: Listener) -> Iterator[None]:
 def job() -> Iterator[None]:
     """One bar for all the steps in the block."""
     listener, layout = _listener.get(), _JOB_BAR if sys.stderr.isatty() else _JOB_LINE
-    with progress(None, "", total=1, bar_format=layout, miniters=0, disable=bool(listener)) as bar:
+    with progress(
+        None, "", total=1, bar_format=layout, ncols=None, miniters=0, disable=bool(listener)
+    ) as bar:
 
         def draw(label: str, done: float) -> None:
             bar.set_description_str(label, refresh=False)
