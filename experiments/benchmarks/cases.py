@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import transformers_pt as tp
-from benchmarks import large
+from benchmarks import large, survey
 from benchmarks.timing import COMMAND, HERE, Row, Run, run, warm_up
 from transformers_pt.models.bm25 import BM25Index
 from transformers_pt.readers import stored
@@ -54,7 +54,7 @@ def encoding(scratch: Path) -> Iterator[Row]:
         runs = {}
         for side in ("ours", "stock"):
             whole = run(scratch / model, HERE / "encode.py", model, side, scratch / "texts", scratch / side)
-            runs[side] = whole._replace(seconds=float(whole.output))
+            runs[side] = Run(float(whole.output), whole.megabytes)
         cosine = (np.load(scratch / "ours.npy") * np.load(scratch / "stock.npy")).sum(axis=1).min()
         tokens = AutoTokenizer.from_pretrained(name)(texts, truncation=True, max_length=limit)["input_ids"]
         # Both have 12 layers of width 768: 24 d² a token for the dense layers, 4 n d for attention.
@@ -99,24 +99,6 @@ def table3(scratch: Path) -> Iterator[Row]:
     yield Row("Table 3 on cmv, second run", second, "the first", first, note)
 
 
-def maps(scratch: Path) -> Iterator[Row]:
-    """Flat tables under a claim, the slowest case: every stance is read from the text."""
-    texts = [text for thread in _threads() for text in _texts(thread)][:1000]
-    (scratch / "texts.json").write_text(json.dumps(texts))
-    inputs = {"1,000 comments of cmv": (scratch / "texts.json", "The death penalty should be abolished")}
-    if table := locations.in_data_dir(large.TABLE):
-        inputs["9,582 comments"] = table, "Facebook listens to us through our phones"
-    (scratch / "one.json").write_text(json.dumps(texts[:1]))
-    run(scratch / "fetch", *COMMAND, "map", scratch / "one.json", "--title", "The models should be on disk")
-    for name, (path, claim) in inputs.items():
-        options = [path, "--title", claim, "-o", scratch / "report.html"]
-        mapped, summarized = (
-            run(scratch / f"{command}-{path.stem}", *COMMAND, command, *options)
-            for command in ("map", "summarize")
-        )
-        yield Row(f"map, {name}, cold", mapped, "summarize", summarized)
-
-
 def index(scratch: Path) -> Iterator[Row]:
     """A real build on `cmv`, and searches in a million generated comments."""
     source = scratch / "cmv.jsonl"
@@ -134,7 +116,8 @@ def index(scratch: Path) -> Iterator[Row]:
 
 
 _LARGE = large.flat, large.bertopic, large.scaling, large.dump
-CASES = {case.__name__: case for case in (summarize, *_LARGE, encoding, bm25, table3, maps, index)}
+_MAPS = survey.claim, survey.question, survey.points
+CASES = {case.__name__: case for case in (summarize, *_MAPS, *_LARGE, encoding, bm25, table3, index)}
 
 
 def hardware() -> str:

@@ -51,14 +51,18 @@ def flat(scratch: Path, table: Path) -> Iterator[Row]:
 
 @_needs("bertopic")
 def bertopic(scratch: Path, table: Path) -> Iterator[Row]:
-    texts = _texts(table)
-    for name, some in (("few", texts[:200]), ("all", texts)):  # the first fetches and compiles
-        (scratch / "texts").write_text(json.dumps(some))
-        theirs = run(scratch / name, HERE / "stock_bertopic.py", scratch / "texts")
-    ours = _summary(scratch, "ours", table, "--variants", "found")
-    yield Row(
-        "summarize --variants found, 9,582 comments, cold", ours, f"BERTopic {version('bertopic')}", theirs
-    )
+    """The table has fewer than 10,000 different comments, so reworded ones make up the rest."""
+    texts = list(dict.fromkeys([*_texts(table), *generated.different(_texts(table), 10_000)]))
+    for size in (200, 1000, 10_000):
+        (scratch / "texts").write_text(json.dumps(texts[:size]))
+        generated.write_table(some := scratch / "table.csv", texts[:size])
+        theirs = run(scratch / "theirs", HERE / "stock_bertopic.py", scratch / "texts")
+        runs = {
+            "summarize --variants found": _summary(scratch, f"summary{size}", some, "--variants", "found"),
+            "map": run(scratch / f"map{size}", *COMMAND, "map", some, "-o", scratch / "report.html"),
+        }
+        for work, ours in runs.items() if size > 200 else ():  # the first runs fetch, prepare and compile
+            yield Row(f"{work}, {size:,} comments, cold", ours, f"BERTopic {version('bertopic')}", theirs)
 
 
 @_needs()

@@ -11,16 +11,18 @@ import transformers_pt as tp
 from transformers_pt.system import locations
 
 HERE = Path(__file__).parent
-COMMAND = ["-c", "import sys; from transformers_pt.cli import main; sys.exit(main())"]
+COMMAND = ["-P", "-c", "import sys; from transformers_pt.cli import main; sys.exit(main())"]
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float | None = None
+    processor_seconds: float | None = None
     output: str = ""
 
     def __str__(self) -> str:
         time = f"{self.seconds * 1000:.1f} ms" if self.seconds < 1 else f"{self.seconds:.1f} s"
+        time += f" ({self.processor_seconds:.1f} s of processor)" if self.processor_seconds else ""
         return f"{time}, {self.megabytes:,.0f} MB" if self.megabytes else time
 
 
@@ -37,9 +39,9 @@ class Row(NamedTuple):
         return {"work": self.work, **sides, "theirs / ours": ratio, "note": self.note}
 
 
-def run(cache: Path, *arguments: object) -> Run:
-    """Wall time and peak resident memory of one Python process."""
-    environment = {**os.environ, "PT_FRAMES_CACHE": str(cache)}
+def run(cache: Path, *arguments: object, code: Path | None = None) -> Run:
+    """The time and peak resident memory of one Python process. `code` is another checkout to run."""
+    environment = {**os.environ, "PT_FRAMES_CACHE": str(cache)} | ({"PYTHONPATH": str(code)} if code else {})
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is not compiled on every run
     cache.mkdir(exist_ok=True)
     for kept in ("downloads", "threads", "prepared-models"):  # an empty cache means no encodings
@@ -52,8 +54,7 @@ def run(cache: Path, *arguments: object) -> Run:
     if done.returncode:
         raise tp.FramesError(f"A timed program failed: {done.stderr[-2000:]}")
     output, _, figures = done.stdout.rstrip().rpartition("\n")
-    seconds, megabytes = json.loads(figures)
-    return Run(seconds, megabytes, output)
+    return Run(*json.loads(figures), output)
 
 
 def warm_up(scratch: Path) -> None:
