@@ -277,6 +277,13 @@ def test_a_file_of_version_1_opens_whole(no_models):
     assert (found.claim, found.by, found.corrected, found.dropped) == (CLAIM, "Area", 1, {"non-answer": 1})
 
 
+def test_a_sampled_map_of_version_1_opens_and_says_so(no_models):
+    no_models()
+    (found,) = tp.map_arguments(Path(__file__).with_name("version-1-sampled.frames"))
+    assert ([found.tally(point).comments for point in found.points], found.kept) == ([5], 12)
+    assert "random sample of 5 of the 12 comments" in found.warnings[0]
+
+
 def statuses(report, column):
     return dict(report.labels()[[column, "status"]].to_numpy())
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import transformers_pt as tp
-from transformers_pt.analysis.finding import points as mapper
+from transformers_pt.stages.maps import frame_label
 
 CLAIM = "Buses should be free"
 COST = "Free buses would not save taxpayers **money**."
@@ -160,12 +160,13 @@ def test_a_bad_list_of_points_is_named(cli, tmp_path, content, cause):
     assert (status, "points.csv" in error, cause in error) == (2, True, True), error
 
 
-def test_a_sample_stands_for_a_very_long_discussion_and_says_so(monkeypatch):
-    monkeypatch.setattr(mapper, "MOST_WORDS", 5 * 17)
-    record = mapped(*[FAIR] * 12)
-    assert points(record, "comments") == [(5,)]
-    assert "random sample of 5 of the 12 comments" in record["warnings"][0]
-    assert (len(record["labels"]), record["sentences"]["dropped"]) == (12, 7)
+def test_a_very_long_discussion_is_framed_in_parts_whatever_its_order(monkeypatch):
+    monkeypatch.setattr(frame_label, "_NEIGHBOURS_AMONG", 4)
+    texts = [f"{words} {n}" for words in ("Taxes cost money", "Judges read the law") for n in range(5)]
+    rows = results(texts, query=CLAIM)
+    found = tp.FrameLabel()(rows)["frame"].tolist()
+    assert (found[:5], len(set(found))) == (["economic"] * 5, 2)
+    assert tp.FrameLabel()(rows[::-1])["frame"].tolist() == found[::-1]
 
 
 SAID = st.tuples(

@@ -43,10 +43,10 @@ class MapFindings:
     stances: dict[str, tuple[str, float]]
     sentences: tuple[MappedSentence, ...]
     sentences_read: int
-    #: The kept comments that a very long discussion's map leaves out.
-    unsampled: tuple[str, ...]
     models: dict[str, str]
     warnings: tuple[str, ...]
+    #: Only in an analysis of format 1: the kept comments that the map of a very long discussion left out.
+    unsampled: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from transformers_pt.analysis.finding.quotations import Quotations
 from transformers_pt.analysis.findings import MapFindings, MappedSentence, Match
 from transformers_pt.analysis.options import Options
 from transformers_pt.core.codes import POINT, Code, point_id
-from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.ranking import make_qid
 from transformers_pt.core.subjects import are_subjects
@@ -23,10 +22,6 @@ from transformers_pt.stages.maps.key_points import KeyPoints
 from transformers_pt.stages.sentences import Sentences
 from transformers_pt.system.progress import step
 from transformers_pt.text.claims import claim
-from transformers_pt.text.words import spaced_length
-
-#: Past this, a sample is mapped. A comment counts as its words plus 10, and as 150 at most.
-MOST_WORDS = 250_000
 
 _MULTILINGUAL = (
     "The multilingual models misread sides more often than the English ones, and more of a point's "
@@ -46,7 +41,7 @@ def find(
     grouping = KeyPoints(wordings or None, models=models)
     kept = _on_claim(discussion, comments)
     with step("Reading sides", 0.4, texts=len(kept)):
-        mapped = stance(_sample(kept))
+        mapped = stance(kept)
     sentences = cutting(mapped)[_are_own(mapped, quotations)].reset_index(drop=True)
     sentences = framing[0](sentences) if framing else sentences.assign(frame="")
     evidence = mapped["evidence"].iloc[0] if len(mapped) else NONE
@@ -59,7 +54,6 @@ def find(
             for x in sentences.itertuples()
         ),
         sentences_read=sum(len(passage.texts) for passage in kept["sentences"]),
-        unsampled=tuple(sorted(set(kept["docno"]) - set(mapped["docno"]))),
         models=provenance([stance, cutting, *framing, grouping, Sentences(models=models)]),
         warnings=(_MULTILINGUAL,) if bundle(models).is_multilingual else (),
     )
@@ -113,14 +107,6 @@ def _on_claim(discussion: Discussion, comments: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(
         qid=make_qid(discussion.id, "map"), query=claim_of(discussion), author=rows["docno"].map(people)
     )
-
-
-def _sample(comments: pd.DataFrame) -> pd.DataFrame:
-    """All comments or, past `MOST_WORDS`, as many as fit, drawn by a hash."""
-    keys = [digest(pair) for pair in zip(comments["docno"], comments["text"], strict=True)]
-    drawn = comments.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
-    cost = pd.Series([min(150, 10 + spaced_length(text)) for text in drawn["text"]], drawn.index, dtype=int)
-    return drawn[cost.cumsum() <= MOST_WORDS].sort_index()
 
 
 def _are_own(comments: pd.DataFrame, quotations: Quotations) -> np.ndarray:

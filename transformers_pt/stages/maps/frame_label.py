@@ -14,6 +14,8 @@ from transformers_pt.stages.maps.labeller import Labeller, claims, encoded, neig
 from transformers_pt.text.inventories import builtin
 
 _CLAIM_SHARE = 0.6  # left whole, the claim's own frame would be every argument's
+#: More texts are dealt into even parts, since the search for neighbours takes the square of their number.
+_NEIGHBOURS_AMONG = 5000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -45,7 +47,11 @@ class FrameLabel(Labeller):
         logits = np.log(space.shares(own)[:, space.columns(names)])
         if (supervised := self._supervised) is not None:
             logits += supervised.logits(own)[names].to_numpy()
-        return pd.DataFrame(neighbourhood(rows, vectors, claim).smooth(softmax(logits)), columns=names)
+        shares, order = softmax(logits), np.argsort(rows["text"].to_numpy(), kind="stable")
+        parts = len(rows) // _NEIGHBOURS_AMONG + 1
+        for part in (np.sort(order[first::parts]) for first in range(parts)):
+            shares[part] = neighbourhood(rows.iloc[part], vectors[part], claim).smooth(shares[part])
+        return pd.DataFrame(shares, columns=names)
 
     @property
     def _supervised(self) -> FrameModel | None:
