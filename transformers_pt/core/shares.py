@@ -1,11 +1,11 @@
-"""A count as a share of its group, with the uncertainty that the group's size leaves."""
+"""The groups of respondents, and a label's share in each."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from transformers_pt.core.estimates import Difference, Estimate
 from transformers_pt.core.labels import Label, Tally
 
 #: The group of respondents who left the column empty.
@@ -13,62 +13,36 @@ BLANK = "(blank)"
 #: A group with fewer voices is marked as small.
 SMALL = 30
 
-_Z = 1.959964  # 95%
 
-
-def wilson(count: int, total: int) -> tuple[float, float]:
-    """The 95% score interval of a proportion (Wilson 1927)."""
-    if not total:
-        return 0.0, 1.0
-    centre, spread = count + _Z**2 / 2, _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4)
-    return max(0.0, (centre - spread) / (total + _Z**2)), min(1.0, (centre + spread) / (total + _Z**2))
+class Group(NamedTuple):
+    name: str
+    tally: Tally
+    is_small: bool
 
 
 class Share(NamedTuple):
-    group: str
+    group: Group
+    #: The group's comments that are matched.
     tally: Tally
-    #: The group's comments.
-    total: int
-    is_small: bool
-    #: Those of the group's comments that are copies.
-    total_copies: int = 0
-
-    @property
-    def without_copies(self) -> "Share":
-        own = Tally(self.tally.comments - self.tally.copies, self.tally.people, 0)
-        return Share(self.group, own, self.total - self.total_copies, self.is_small)
-
-    @property
-    def part(self) -> float:
-        return self.tally.comments / self.total
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return wilson(self.tally.comments, self.total)
+    estimate: Estimate
+    #: None if the group has no copies.
+    without_copies: Estimate | None
+    #: From everyone else. None if there is nobody else, or no range.
+    difference: Difference | None
 
 
-class Groups:
-    """The groups of some comments, in the order of their names and never of their shares."""
-
-    def __init__(self, labels: Iterable[Label]) -> None:
-        self._members = dict(sorted(_by_group(labels).items(), key=lambda item: _natural(item[0])))
-        self._copies = {group: Tally.of(members).copies for group, members in self._members.items()}
-        self._small = {group: _voices(members) < SMALL for group, members in self._members.items()}
-
-    def shares(self, counted: Iterable[Label]) -> list[Share]:
-        found = _by_group(counted)
-        return [
-            Share(group, Tally.of(found[group]), len(members), self._small[group], self._copies[group])
-            for group, members in self._members.items()
-        ]
+def groups(labels: Iterable[Label]) -> list[Group]:
+    """In the order of their names and never of their shares."""
+    members = sorted(by_group(labels).items(), key=lambda item: _natural(item[0]))
+    return [Group(name, Tally.of(own), _voices(own) < SMALL) for name, own in members]
 
 
-def _by_group(labels: Iterable[Label]) -> dict[str, list[Label]]:
-    groups = defaultdict(list)
+def by_group(labels: Iterable[Label]) -> dict[str, list[Label]]:
+    found = defaultdict(list)
     for label in labels:
         for group in label.groups:
-            groups[group].append(label)
-    return groups
+            found[group].append(label)
+    return found
 
 
 def _voices(labels: list[Label]) -> int:

@@ -1,0 +1,102 @@
+"""One discussion's estimates, for everyone and for each group."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from transformers_pt.core import shares
+from transformers_pt.core.estimates import UNMEASURED, Answers, Difference, Estimate, Evidence, any_of
+from transformers_pt.core.labels import Label, Tally
+
+#: What is counted: ("stance", a stance), ("point", a cluster), ("frame", an id) or ("subject", an id).
+#: As in a report, the frames include the subjects that stand among them.
+Counted = tuple[str, str | int]
+
+
+class Figures:
+    def __init__(
+        self,
+        kept: Sequence[Label],
+        members: Mapping[Counted, Sequence[Label]],
+        sources: Mapping[Counted, str],
+        answers: Mapping[Counted, Answers],
+        language: str,
+        unread: frozenset[str],
+    ) -> None:
+        """`sources` names whose errors apply to each. The map did not read the comments with `unread` ids."""
+        self._kept, self.members, self._language = kept, members, language
+        self._sources, self._answers = sources, answers
+        self._positions = {label.comment.id: at for at, label in enumerate(kept)}
+        self._is_copy = np.array([label.is_copy for label in kept], dtype=bool)
+        self._weights = np.array([label.weight for label in kept], dtype=float)
+        self._is_unread = np.array([label.comment.id in unread for label in kept], dtype=bool)
+        self._evidence: dict[Counted, Evidence] = {}
+        self._overall: dict[Counted, Estimate] = {}
+
+    def of(self, kind: str, key: str | int) -> Estimate:
+        if (kind, key) not in self._overall:
+            self._overall[kind, key] = self._known((kind, key)).estimate(np.arange(len(self._kept)))
+        return self._overall[kind, key]
+
+    def without_copies(self, kind: str, key: str | int) -> Estimate:
+        return self._known((kind, key)).estimate(np.flatnonzero(~self._is_copy))
+
+    def any_of(self, kind: str) -> Estimate:
+        own = [each for each in self.members if each[0] == kind]
+        matched = {label.comment.id for each in own for label in self.members[each]}
+        return any_of([self.of(*each) for each in own], len(matched), len(self._kept))
+
+    def all(self) -> dict[Counted, Estimate]:
+        return {each: self.of(*each) for each in self.members}
+
+    def checks_needed(self, margin: float) -> int:
+        """For every range that is being checked or, before any check, for all of them."""
+        every = self.all().values()
+        begun = [each for each in every if each.checked] or every
+        return max((each.checks_needed(margin) for each in begun), default=0)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool((self._weights != 1).any())
+
+    @cached_property
+    def groups(self) -> list[shares.Group]:
+        return shares.groups(self._kept)
+
+    def by_group(self, kind: str, key: str | int) -> list[shares.Share]:
+        evidence, members, found = self._known((kind, key)), shares.by_group(self.members[kind, key]), []
+        for group in self.groups:
+            own, others = self._in_group[group.name]
+            estimate = evidence.estimate(own)
+            uncopied = evidence.estimate(own[~self._is_copy[own]]) if group.tally.copies else None
+            is_compared = len(others) and estimate.basis != UNMEASURED
+            difference = Difference.of(estimate, evidence.estimate(others)) if is_compared else None
+            found.append(shares.Share(group, Tally.of(members[group.name]), estimate, uncopied, difference))
+        return found
+
+    @cached_property
+    def _in_group(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """The positions of its comments, and of the others."""
+        masks = defaultdict[str, np.ndarray](lambda: np.zeros(len(self._kept), dtype=bool))
+        for at, label in enumerate(self._kept):
+            for group in label.groups:
+                masks[group][at] = True
+        return {name: (np.flatnonzero(mask), np.flatnonzero(~mask)) for name, mask in masks.items()}
+
+    def _known(self, counted: Counted) -> Evidence:
+        if counted not in self._evidence:
+            is_open = self._is_unread & (counted[0] in ("stance", "point"))
+            if counted[0] == "stance":
+                is_open |= self._mask(("stance", "unclear"))
+            self._evidence[counted] = Evidence(
+                *(self._sources[counted], self._language, self._mask(counted), is_open),
+                *(self._is_copy, self._weights, self._answers.get(counted)),
+            )
+        return self._evidence[counted]
+
+    def _mask(self, counted: Counted) -> np.ndarray:
+        mask = np.zeros(len(self._kept), dtype=bool)
+        mask[[self._positions[label.comment.id] for label in self.members[counted]]] = True
+        return mask
