@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from transformers_pt.analysis import running
+from transformers_pt.analysis.checks import check_margin
 from transformers_pt.analysis.views.argument_map import argument_map
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.analysis.views.summary import summary
 from transformers_pt.core.argument_map import ArgumentMap
+from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.summary import Result, Summary
 from transformers_pt.report import Report, wording
@@ -48,6 +50,9 @@ def summarize(
     weight_column: str | None = None,
     corrections: Table = None,
     labels: File = None,
+    checks: Table = None,
+    checks_out: File = None,
+    margin: float | None = None,
     codebook: Table = None,
     codebook_out: File = None,
     points: Table = None,
@@ -78,6 +83,9 @@ def summarize(
         corrections: The sheet of labels, or `Report.labels()`, after you have edited it; or another analysis,
             for its decisions. Your labels win.
         labels: A .csv or .xlsx file to write: every input row, with its own columns and its labels.
+        checks: The sheet of checks, after you have filled it in. The ranges then rest on it.
+        checks_out: An .xlsx file to write: the next 100 comments of the random order, to check.
+        margin: In place of 100, as many as bring every range within this many percentage points.
         codebook: A table of frames, subjects and points to count. Each kind that it has replaces ours.
         codebook_out: A .csv or .xlsx file to write: all the codes, to edit and give back.
         points: A table of points to count: a column `point` and, if known, `stance`. Implies `stance`.
@@ -104,6 +112,9 @@ def map_arguments(
     weight_column: str | None = None,
     corrections: Table = None,
     labels: File = None,
+    checks: Table = None,
+    checks_out: File = None,
+    margin: float | None = None,
     codebook: Table = None,
     codebook_out: File = None,
     points: Table = None,
@@ -124,14 +135,18 @@ def map_arguments(
 
 def _report(view: Callable[[Labelled], View], source: Any, **given: Any) -> Report[View]:
     sources: Sequence[object] = source if isinstance(source, list | tuple) else [source]
-    read = [*sources, *(given[name] for name in ("corrections", "codebook", "points", "variants"))]
+    read = [*sources, *(given[name] for name in ("corrections", "checks", "codebook", "points", "variants"))]
     outputs = WorkingFiles.claimed({name: given.pop(name) for name in WorkingFiles.NAMES}, read)
+    if (margin := given.pop("margin")) is not None:
+        check_margin(margin)
+        if "checks_out" not in outputs.paths:
+            raise FramesError("--margin sets the size of a sheet of checks. Name one with --checks-out.")
     analysis = running.analyse(source, check=outputs.check_room, **given)
-    results = list(map(view, analysis.labelled()))
+    results = list(map(view, every := analysis.labelled()))
     _warn(results)
     if given["corrections"] is not None:
         logger.info("%s corrected.", wording.counted(sum(each.corrected for each in results), "comment"))
-    outputs.save(results)
+    outputs.save(results, every, margin)
     return Report(results, analysis)
 
 

@@ -1,10 +1,13 @@
 """What people decided, as a log that is only added to. The latest decision on a label holds."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 STATUS, STANCE = "status", "stance"
 YES, NO = "yes", "no"
+#: The value that takes a decision back.
+UNDECIDED = ""
 
 
 class Decision(NamedTuple):
@@ -16,10 +19,19 @@ class Decision(NamedTuple):
     value: str
     #: The code's name at the time. A point that no model found is known by this alone.
     name: str
-    #: Where it was made, such as "labels.xlsx, row 3".
+    #: Where or by whom it was made, such as "labels.xlsx, row 3".
     source: str
-    #: In UTC, as ISO 8601.
+    #: As `now` gives it.
     time: str
+    #: What the label meant. If this is given, the decision holds only while the label still means that.
+    meaning: str = ""
+    #: Whether the comment came up in the random order, and was not picked.
+    is_drawn: bool = False
+
+
+def now() -> str:
+    """To the microsecond, since two decisions that are alike in every field are one."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def by_comment(log: Iterable[Decision]) -> dict[str, dict[str, Decision]]:
@@ -28,5 +40,6 @@ def by_comment(log: Iterable[Decision]) -> dict[str, dict[str, Decision]]:
     for each in log:
         own = latest.setdefault(each.comment, {})
         own.pop(each.label, None)
-        own[each.label] = each
-    return latest
+        if each.value != UNDECIDED:
+            own[each.label] = each
+    return {comment: own for comment, own in latest.items() if own}

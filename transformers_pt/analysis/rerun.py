@@ -40,7 +40,7 @@ def onto(earlier: Analysis, later: Analysis) -> Analysis:
     """The later findings and options, with the decisions of both. Other earlier discussions stay too."""
     pairs, decided = _pairs(earlier, later.discussions), defaultdict(set)
     for decision in earlier.log:
-        decided[decision.comment].add(decision.label)
+        decided[decision.comment].add((decision.label, decision.is_drawn))
     findings = {each.discussion.id: each for each in earlier.findings}  # by stored id, to keep their order
     moved: dict[str, tuple[str, dict[str, str]]] = {}
     for at, new in enumerate(later.findings):
@@ -71,7 +71,7 @@ def _pairs(earlier: Analysis, discussions: Sequence[Discussion]) -> dict[str, Fi
 
 
 def _heir(
-    old: Findings, new: Findings, decided: Mapping[str, Collection[str]], later: Analysis
+    old: Findings, new: Findings, decided: Mapping[str, Collection[tuple[str, bool]]], later: Analysis
 ) -> tuple[Findings, dict[str, str]]:
     """`new` under the old keys of comments and codes; and the codes' keys that this changes."""
     same = same_comments(old.discussion, new.discussion)
@@ -91,11 +91,15 @@ def _heir(
     renamed = _successors(before, new, set(same))
     codes = {code.key: renamed.get(code, code) for code in new.codes}
     matches = {codes[key].key: own for key, own in new.matches.items()}
-    # A found point that people have worked on outlives a run that does not find it again.
-    if new.map and not later.options.of_kind(POINT, new.discussion.id):
-        worked_on = {label for each in same.values() for label in decided.get(old.key(each), ())}
-        for code in (x for x in before if x.kind == POINT and x.key in worked_on and x.key not in matches):
-            codes[code.key], matches[code.key] = code, before[code]
+    worked_on = {each for comment in same.values() for each in decided.get(old.key(comment), ())}
+    for code in (x for x in before if not later.options.of_kind(x.kind, new.discussion.id)):
+        is_checked = (code.key, True) in worked_on
+        if is_checked and code.key in matches:  # it keeps the words that it was checked under
+            codes = {key: code if each.key == code.key else each for key, each in codes.items()}
+        # A found code that people have worked on outlives a run that does not find it again.
+        elif code.key not in matches and (new.map or code.kind != POINT):
+            if is_checked or (code.kind == POINT and (code.key, False) in worked_on):
+                codes[f"earlier {code.key}"], matches[code.key] = code, before[code]
     entries = {codes[key].key: own for key, own in new.entries.items()}
     heir = replace(new, keys=keys, codes=tuple(codes.values()), matches=matches, entries=entries)
     return heir, {code.key: each.key for code, each in renamed.items()}

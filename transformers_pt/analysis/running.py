@@ -31,6 +31,7 @@ def analyse(
     *,
     discussion: str | Sequence[str] | None,
     corrections: Any,
+    checks: Any,
     analysis: str | Path | None,
     check: Callable[[Sequence[Discussion]], None],
     **given: Any,
@@ -57,6 +58,9 @@ def analyse(
         made = rerun.onto(each, made.changed(sheet_warnings=saved.sheet_warnings if saved else {}))
     mine = rerun.with_decisions_of(lender, made.only(ids), corrections) if lender else made.only(ids)
     mine = correct(mine) if correct else mine
+    if checks is not None:
+        mine = mine.changed(path=None)
+        mine.record(checks)
     return saving.save(rerun.onto(made, mine), target).only(ids) if target else mine
 
 

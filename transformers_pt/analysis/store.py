@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -23,10 +23,13 @@ Parts = tuple[Options, tuple[Findings, ...], tuple[Decision, ...], dict[str, tup
 
 _APPLICATION = int.from_bytes(b"ptfr")
 _TABLES = {
-    "about": "options, warnings",
-    "findings": "discussion, content",
-    "decisions": ", ".join(Decision._fields),
+    "about": ("options", "warnings"),
+    "findings": ("discussion", "content"),
+    "checksum": ("sha256",),
+    "decisions": Decision._fields,
+    "log_checksum": ("sha256",),
 }
+_DRAWN = "drawn"
 _Rows = dict[str, list[tuple[str, ...]]]
 
 
@@ -54,28 +57,33 @@ def _damaged(path: Path, cause: object) -> FramesError:
 
 
 def read(database: sqlite3.Connection, path: Path) -> Parts:
-    application, version = (
-        database.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version")
-    )
-    if application != _APPLICATION:
-        raise _damaged(path, "it lacks our mark")
-    if version > VERSION:
-        raise FramesError(f"{path}: a newer pt-frames wrote it, in format {version}. Upgrade to open it.")
-    try:
-        rows = {
-            x: database.execute(f"SELECT {_TABLES[x]} FROM {x} ORDER BY rowid").fetchall() for x in _TABLES
-        }
-        if database.execute("SELECT sha256 FROM checksum").fetchall() != [(_checksum(rows),)]:
+    is_first = _version(database, path) == 1
+    with _decoding(path):
+        rows = {table: _rows(database, table) for table in ("about", "findings")}
+        if is_first:  # one checksum covered the log too
+            rows["decisions"] = _rows(database, "decisions")
+        if revision(database) != _checksum(rows):
             raise _damaged(path, "its checksum does not match")
-    except (UnicodeError, MemoryError) as error:  # as a damaged schema or length can give
-        raise _damaged(path, "it cannot be decoded") from error
     ((options, warnings),) = rows["about"]
     return (
         _adapter(Options).validate_json(options)[0],
         tuple(_adapter(Findings).validate_json(content)[0] for _, content in rows["findings"]),
-        tuple(Decision(*row) for row in rows["decisions"]),
+        tuple(Decision(*row) for row in rows["decisions"]) if is_first else read_log(database, path),
         {name: tuple(own) for name, own in json.loads(warnings).items()},
     )
+
+
+def read_log(database: sqlite3.Connection, path: Path) -> tuple[Decision, ...]:
+    with _decoding(path):
+        rows = _rows(database, "decisions")
+        if _rows(database, "log_checksum") != [(_chained("", rows),)]:
+            raise _damaged(path, "the checksum of its decisions does not match")
+    return tuple(Decision(*row[:-1], row[-1] == _DRAWN) for row in rows)
+
+
+def revision(database: sqlite3.Connection) -> str:
+    """Changes with everything but the log."""
+    return "".join(str(each) for row in _rows(database, "checksum") for each in row)
 
 
 def write(database: sqlite3.Connection, parts: Parts, path: Path) -> None:
@@ -84,17 +92,61 @@ def write(database: sqlite3.Connection, parts: Parts, path: Path) -> None:
         rows: _Rows = {
             "about": [(_json(options), json.dumps(warnings))],
             "findings": [(each.discussion.id, _json(each)) for each in findings],
-            "decisions": [tuple(each) for each in log],
         }
     except ValueError as error:  # a `Comment` that a program made may hold anything
         raise FramesError(f"{path}: cannot be saved: {' '.join(str(error).split())[:300]}") from error
-    for table, own in (rows | {"checksum": [(_checksum(rows),)]}).items():
-        columns = _TABLES.get(table, "sha256").split(", ")
+    rows |= {"checksum": [(_checksum(rows),)], "decisions": [], "log_checksum": [("",)]}
+    for table, own in rows.items():
         database.execute(f"DROP TABLE IF EXISTS {table}")
-        database.execute(f"CREATE TABLE {table} ({', '.join(f'{each} TEXT' for each in columns)})")
-        database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", own)
+        database.execute(f"CREATE TABLE {table} ({', '.join(f'{each} TEXT' for each in _TABLES[table])})")
+        _insert(database, table, own)
     database.execute(f"PRAGMA application_id = {_APPLICATION}")
     database.execute(f"PRAGMA user_version = {VERSION}")
+    append(database, log, path)
+
+
+def append(database: sqlite3.Connection, decisions: Iterable[Decision], path: Path) -> None:
+    """It takes no longer for a large analysis."""
+    if _version(database, path) < VERSION:
+        write(database, read(database, path), path)
+    rows = [(*each[:-1], _DRAWN * each.is_drawn) for each in decisions]
+    ((before,),) = _rows(database, "log_checksum")
+    _insert(database, "decisions", rows)
+    database.execute("UPDATE log_checksum SET sha256 = ?", [_chained(before, rows)])
+
+
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    application, version = (
+        database.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version")
+    )
+    if application != _APPLICATION:
+        raise _damaged(path, "it lacks our mark")
+    if version > VERSION:
+        raise FramesError(f"{path}: a newer pt-frames wrote it, in format {version}. Upgrade to open it.")
+    return version
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (UnicodeError, MemoryError) as error:  # as a damaged schema or length can give
+        raise _damaged(path, "it cannot be decoded") from error
+
+
+def _rows(database: sqlite3.Connection, table: str) -> list[tuple]:
+    return database.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall()
+
+
+def _insert(database: sqlite3.Connection, table: str, rows: Sequence[tuple]) -> None:
+    database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(_TABLES[table]))})", rows)
+
+
+def _chained(checksum: str, rows: Iterable[tuple]) -> str:
+    """Each row extends it, so adding one does not read the others."""
+    for row in rows:
+        checksum = hashlib.sha256(ascii((checksum, row)).encode()).hexdigest()
+    return checksum
 
 
 def _checksum(rows: _Rows) -> str:

@@ -24,7 +24,7 @@ from transformers_pt.system.own_files import OwnFiles
 from transformers_pt.system.progress import progress
 from transformers_pt.system.workspace import SCRATCH, workspace
 
-_TABLES = ("frames.csv", "subjects.csv", "index.html")
+_TABLES = ("frames.csv", "subjects.csv", "ranges.csv", "index.html")
 
 
 class Job:
@@ -86,6 +86,7 @@ class Job:
         texts = (
             index.table(rows, frames),
             index.subjects_table(rows),
+            index.ranges_table(rows),
             index.page(rows, frames, len(self.problems)),
         )
         for name, text in zip(_TABLES, texts, strict=True):

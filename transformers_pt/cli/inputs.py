@@ -40,6 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--weight-column", metavar="COLUMN", help="weight each response by the number in this column")
     add("--labels", type=Path, metavar="FILE", help="also write every row with its labels, as .csv or .xlsx")
     add("--corrections", type=Path, metavar="FILE", help="that sheet, edited: your labels win")
+    add("--checks-out", type=Path, metavar="FILE", help="also write 100 random comments to check, as .xlsx")
+    add("--margin", type=float, metavar="POINTS", help="in place of 100, enough for ranges of ± this much")
+    add("--checks", type=Path, metavar="FILE", help="that sheet, filled in: the ranges then rest on it")
     add("--codebook-out", type=Path, metavar="FILE", help="also write all the codes, as .csv or .xlsx")
     add("--codebook", type=Path, metavar="FILE", help="that table, edited: the codes to count")
     add("--points-out", type=Path, metavar="FILE", help="also write the list of points, as .csv or .xlsx")
@@ -118,6 +121,9 @@ def sheets(args: argparse.Namespace) -> dict[str, Any]:
         "weight_column",
         "corrections",
         "labels",
+        "checks",
+        "checks_out",
+        "margin",
         "codebook",
         "codebook_out",
         "points",

@@ -11,13 +11,13 @@ from transformers_pt.readers.folders import companions
 from transformers_pt.readers.own_reports import is_report
 
 #: The options that name a file or folder to read, in the commands that have them.
-_READ = ("variants", "models", "points", "codebook", "corrections")
+_READ = ("variants", "models", "points", "codebook", "corrections", "checks")
 
 
 def refuse_sheets(args: argparse.Namespace) -> None:
     outputs = [
         path
-        for path in (args.out, args.labels, args.codebook_out, args.points_out, args.subjects_out)
+        for path in (args.out, args.labels, args.checks_out, args.codebook_out, args.points_out, args.subjects_out)
         if path
     ]
     for at, path in enumerate(outputs):

@@ -1,16 +1,22 @@
 """An argument map as plain data: a discussion's points, and who made them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from transformers_pt.core.codes import POINT, Code
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.estimates import EXACT, UNMEASURED
+from transformers_pt.core.figures import Counted
 from transformers_pt.core.frames import Frame
-from transformers_pt.core.labels import Label, Tally, split
+from transformers_pt.core.labels import STANCES, Label, Tally, split
 
 #: Of a point or a sentence.
 SIDES = ("pro", "con", "unclear")
+
+#: The evidence for sides that people gave themselves. Counts of those are exact.
+STATED = "stated"
 
 UNQUOTED = "Point {}, whose wording is not for publication"
 
@@ -73,6 +79,21 @@ class ArgumentMap(Counts):
     sentences: int
     #: The ids of the kept comments that a very long discussion's map leaves out.
     unsampled: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def counted(self) -> Iterator[tuple[Counted, Sequence[Label], str]]:
+        source = {STATED: EXACT, "corrections": UNMEASURED}.get(self.evidence, self.source("stance"))
+        for stance in STANCES if self.claim else ():
+            yield ("stance", stance), [x for x in self.kept_labels if x.stance == stance], source
+        members = {point.cluster: self.members(point) for point in self.points}
+        given = {at for at, code in enumerate(self._point_codes) if code.variants}
+        for cluster in dict.fromkeys((*members, *range(len(self._point_codes)))):
+            source = self.source("given point" if cluster in given else "point")
+            yield ("point", cluster), members.get(cluster, []), source
+        yield from super().counted()
+
+    @property
+    def unread(self) -> frozenset[str]:
+        return self.unsampled
 
     @cached_property
     def mapped(self) -> dict[str, Label]:

@@ -1,11 +1,13 @@
 """What a summary and a map share: the labels, and what is counted from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import RESPONDENT, Discussion
+from transformers_pt.core.estimates import UNMEASURED, Answers
+from transformers_pt.core.figures import Counted, Figures
 from transformers_pt.core.labels import KEPT, Label, Tally, dropped
 from transformers_pt.core.languages import Language
 from transformers_pt.core.subjects import Found
@@ -33,6 +35,31 @@ class Counts:
     note: str = ""
     #: The columns that the labels' groups come from.
     by: str = ""
+    #: What people have said, for each label that has a decision.
+    answers: Mapping[Counted, Answers] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def figures(self) -> Figures:
+        """How many comments truly have each label. Every other number here is one of matches."""
+        counted = list(self.counted())
+        members, sources = {key: own for key, own, _ in counted}, {key: x for key, _, x in counted}
+        return Figures(self.kept_labels, members, sources, self.answers, self.language.code, self.unread)
+
+    def counted(self) -> Iterator[tuple[Counted, Sequence[Label], str]]:
+        """Each label, with its matches and whose errors those have."""
+        for frame in self.frames:
+            source = self.source("subject" if frame.is_subject else "frame")
+            yield ("frame", frame.id), self.in_frame(frame.id), source
+        for each in self.subjects:
+            yield ("subject", each.subject.id), self.in_subject(each), self.source("subject")
+
+    def source(self, kind: str) -> str:
+        return kind if self.language.is_known else UNMEASURED
+
+    @property
+    def unread(self) -> frozenset[str]:
+        """The ids of the comments that have no stance or points, because a map left them out."""
+        return frozenset()
 
     @property
     def kept(self) -> int:

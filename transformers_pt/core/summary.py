@@ -1,12 +1,14 @@
 """A summary as plain data: what every output format is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.figures import Counted
 from transformers_pt.core.frames import Frame
+from transformers_pt.core.labels import Label
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Section:
     """A frame that the thread discusses."""
 
     frame: Frame
-    #: The estimated number of kept comments that discuss it. A comment can count for several frames.
+    #: The number of kept comments that are matched with it. A comment can count for several frames.
     comments: int
     #: The top k, of each side if there are sides. The best is first, unless that one leads another frame.
     arguments: tuple[Argument, ...] = field(repr=False)
@@ -49,6 +51,14 @@ class Summary(Counts):
     map: ArgumentMap | None = field(default=None, repr=False)
     #: Whether the user asked for only some frames, or for subjects of their own.
     is_narrowed: bool = field(default=False, repr=False)
+
+    def counted(self) -> Iterator[tuple[Counted, Sequence[Label], str]]:
+        yield from (x for x in (self.map.counted() if self.map else ()) if x[0][0] in ("stance", "point"))
+        yield from super().counted()
+
+    @property
+    def unread(self) -> frozenset[str]:
+        return self.map.unread if self.map else frozenset()
 
     @property
     def absent(self) -> tuple[Frame, ...]:

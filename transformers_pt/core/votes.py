@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import Label
-from transformers_pt.core.shares import wilson
+from transformers_pt.core.sampling import wilson
 
 _DIVIDED, _SURELY = 1 / 3, 0.2  # the losing side's least share, as counted and at its interval's low end
 _LEAST_VOTES = 5
 _WELL_SUPPORTED = 0.25  # the best part of the comments that have votes
 _RARE, _OF_LARGEST = 0.05, 1 / 3  # a rare point's most comments, as a share of all and of the largest point's
 _MAIN = 10  # a report leads with this many points, so none of them is rare
-_SMALLER = 2 / 3  # of the other side; a narrower lead is within the models' error
+_SMALLER = 2 / 3  # of the other side, whose range must also lie wholly above
+_OTHER = {"pro": "con", "con": "pro"}
 
 
 def support(comment: Comment) -> float:
@@ -45,6 +46,8 @@ def backed_minority(found: ArgumentMap) -> list[Comment]:
     best = [found.mapped[c.id] for c in voted[: round(_WELL_SUPPORTED * len(voted))] if _is_backed(c)]
     pro, con = (found.size(found.split[side]) for side in ("pro", "con"))
     smaller = "pro" if pro < _SMALLER * con else "con" if con < _SMALLER * pro else ""
+    if smaller and found.figures.of("stance", smaller).high >= found.figures.of("stance", _OTHER[smaller]).low:
+        smaller = ""
     sizes = {point.cluster: found.size(found.tally(point)) for point in found.points}
     largest = max(sizes.values(), default=0)
     most = min(max(2, _RARE * found.size(found.everyone)), _OF_LARGEST * largest)

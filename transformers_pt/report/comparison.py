@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from transformers_pt.core.argument_map import ArgumentMap
-from transformers_pt.core.labels import Label
-from transformers_pt.core.shares import SMALL, Groups, Share
+from transformers_pt.core.estimates import EXACT, Estimate
+from transformers_pt.core.shares import SMALL, Group, Share
 from transformers_pt.core.summary import Result, map_of
-from transformers_pt.report import excerpts, map_wording, subject_wording, wording
+from transformers_pt.report import excerpts, map_wording, ranges, subject_wording, wording
 
 NOTE = (
-    "Each share is of the group's own comments. The range is a 95% interval: it allows for the group's size, "
-    "but not for the models' errors or for who chose to answer. "
-    "Where ranges overlap, a difference may be chance."
+    "Each share is of the group's own comments, and says nothing of people who did not answer. "
+    "A difference is between the group and everyone else."
 )
 _OVERLAP_NOTE = "A respondent can be in several groups, so their counts do not add up."
 SMALL_NOTE = (
@@ -35,11 +34,11 @@ def blocks(result: Result, most_points: int | None = None) -> dict[str, list[Ite
     """By heading; empty if no groups were asked for. `most_points` is for each side."""
     if not result.by:
         return {}
-    found, groups = map_of(result), Groups(result.kept_labels)
-    frames = [Item("frame", f.id, f.label, groups.shares(result.in_frame(f.id))) for f, _ in result.present]
+    found, by_group = map_of(result), result.figures.by_group
+    frames = [Item("frame", f.id, f.label, by_group("frame", f.id)) for f, _ in result.present]
     every = {**(dict(_of_map(found, most_points)) if found else {}), "Frames": frames}
     subjects = [
-        Item("subject", each.subject.id, each.subject.label, groups.shares(result.in_subject(each)))
+        Item("subject", each.subject.id, each.subject.label, by_group("subject", each.subject.id))
         for each in result.subjects[:most_points]
     ]
     every[
@@ -49,26 +48,16 @@ def blocks(result: Result, most_points: int | None = None) -> dict[str, list[Ite
 
 
 def _of_map(found: ArgumentMap, most_points: int | None) -> Iterator[tuple[str, list[Item]]]:
-    groups = Groups(found.mapped.values())
-
-    def on(stance: str) -> Sequence[Label]:
-        return [label for label in found.labels if label.stance == stance]
-
-    yield (
-        "Sides",
-        [Item("stance", x, name, groups.shares(on(x)), x) for x, name, _ in map_wording.split(found)],
-    )
+    by_group = found.figures.by_group
+    sides = [(x, name) for x, name, _ in map_wording.split(found) if ranges.has_range(found, "stance", x)]
+    yield "Sides", [Item("stance", x, name, by_group("stance", x), x) for x, name in sides]
     for side, heading in map_wording.sides(found).items():
         items = [
-            Item("point", x.cluster, excerpts.headline(x).text, groups.shares(found.members(x)), side)
+            Item("point", x.cluster, excerpts.headline(x).text, by_group("point", x.cluster), side)
             for x in found.side(side)[:most_points]
         ]
         more = len(found.side(side)) > len(items)
         yield (heading or "Points") + f" (the {len(items)} largest)" * more, items
-
-
-def sizes(result: Result) -> list[Share]:
-    return Groups(result.kept_labels).shares(result.kept_labels)
 
 
 def heading(result: Result) -> str:
@@ -77,34 +66,38 @@ def heading(result: Result) -> str:
 
 def notes(result: Result) -> str:
     overlap = any(len(label.groups) > 1 for label in result.kept_labels)
-    has_small = any(each.is_small for each in sizes(result))
+    has_small = any(each.is_small for each in result.figures.groups)
     return " ".join([NOTE, *[_OVERLAP_NOTE] * overlap, *[SMALL_NOTE] * has_small])
 
 
-def name(share: Share) -> str:
-    return f"{share.group} (small)" if share.is_small else share.group
+def name(group: Group) -> str:
+    return f"{group.name} (small)" if group.is_small else group.name
 
 
 def count(share: Share) -> str:
-    return f"{share.tally.comments:,} of {share.total:,}"
-
-
-def interval(share: Share) -> str:
-    low, high = share.interval
-    return f"{100 * low:.0f}–{high:.0%}"
+    return f"{share.tally.comments:,} of {share.group.tally.comments:,}"
 
 
 def without_copies(share: Share) -> str:
     """A group's copies can change any of its shares, even that of a frame with none."""
-    own = share.without_copies
-    if not (share.total_copies and share.tally.comments):
+    if not (share.without_copies and share.tally.comments):
         return ""
-    return f"{_figures(own)} without copies" if own.total else "all are copies"
+    return f"{_figures(share.without_copies)} without copies" if share.without_copies.total else "all are copies"
+
+
+def difference(share: Share) -> str:
+    """In percentage points."""
+    if not share.difference:
+        return ""
+    low, high = (f"{round(100 * x):+}".replace("-", "−") for x in (share.difference.low, share.difference.high))
+    span = f"{low} points" if low == high else f"{low} to {high} points"
+    return f"difference {span}" + ", which may be nothing" * share.difference.may_be_nothing
 
 
 def phrase(share: Share) -> str:
-    return "; ".join(filter(None, [_figures(share), without_copies(share)]))
+    return "; ".join(filter(None, [_figures(share.estimate), without_copies(share), difference(share)]))
 
 
-def _figures(share: Share) -> str:
-    return f"{count(share)}, {wording.percent(share.part)} ({interval(share)})"
+def _figures(each: Estimate) -> str:
+    matched = f"{each.matched:,} of {each.total:,}" + " matched" * (each.basis != EXACT)
+    return ", ".join(filter(None, [matched, ranges.share(each)]))

@@ -8,9 +8,9 @@ from itertools import chain
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import Label, Tally
-from transformers_pt.core.shares import Groups
+from transformers_pt.core.shares import Group
 from transformers_pt.core.summary import Argument, Result, Summary
-from transformers_pt.report import subject_wording, wording
+from transformers_pt.report import ranges, subject_wording, wording
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, printable
 
@@ -25,6 +25,8 @@ _MAP_COLUMNS = (
     *("point", "point_comments", "point_people", "point_copies", "comment_stance", "agrees", "disagrees"),
 )
 _SUBJECT_COLUMNS = ("subject", "subject_comments", "subject_people", "subject_copies")
+#: Of the row's frame, subject or point.
+_RANGE_COLUMNS = ("estimate", "low", "high", "checked", "range_basis")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 #: Excel spills what is past 32,767 UTF-16 units into new rows, where it could start a formula.
 _CELL_BYTES = 2 * 32_700
@@ -47,15 +49,29 @@ def _columns(results: Sequence[Result]) -> list[str]:
         for result in results
     ]
     kinds += [_SUBJECT_COLUMNS if isinstance(x, Summary) else ("subjects",) for x in results if x.subjects]
-    kinds += [("group", *_in_groups(result, ())) for result in results if result.by]
+    kinds += [("group", *_of_groups(result.figures.groups)) for result in results if result.by]
+    kinds += [_RANGE_COLUMNS]
+    kinds += [[x for each in result.figures.groups for x in _ends(each)] for result in results if result.by]
     return list(dict.fromkeys(column for kind in kinds or [_COLUMNS] for column in kind))
 
 
-def _in_groups(result: Result, members: Sequence[Label]) -> dict[str, object]:
-    """How many of the frame's or the point's comments each group wrote, and how many of those are copies."""
-    shares = Groups(result.kept_labels).shares(members) if result.by else []
-    counts: dict[str, object] = {f"comments from {one_line(x.group)}": x.tally.comments for x in shares}
-    return counts | {f"copies from {one_line(x.group)}": x.tally.copies for x in shares if x.total_copies}
+def _of_groups(groups: Sequence[Group]) -> list[str]:
+    copied = (f"copies from {one_line(x.name)}" for x in groups if x.tally.copies)
+    return [*(f"comments from {one_line(x.name)}" for x in groups), *copied]
+
+
+def _ends(group: Group) -> list[str]:
+    return [f"{end} from {one_line(group.name)}" for end in ("low", "high")]
+
+
+def _figures(result: Result, kind: str, key: str | int) -> dict[str, object]:
+    """Its range and, for each group, its matches, how many of those are copies, and its range there."""
+    overall, shares = result.figures.of(kind, key), result.figures.by_group(kind, key) if result.by else []
+    sizes = [*(x.tally.comments for x in shares), *(x.tally.copies for x in shares if x.group.tally.copies)]
+    cells: dict[str, object] = dict(zip(_of_groups([x.group for x in shares]), sizes, strict=True))
+    for each in shares:
+        cells |= zip(_ends(each.group), map(each.estimate.figures().get, ("low", "high")), strict=True)
+    return {**cells, **overall.figures(), "range_basis": ranges.BASES[overall.basis]}
 
 
 def _known(comment: Comment, result: Result) -> dict[str, object]:
@@ -78,7 +94,7 @@ def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
             tally = map.tally(point)
             place |= {"point": point.text, "point_comments": tally.comments, "point_copies": tally.copies}
             place["point_people"] = tally.people if map.everyone.people else None
-            place |= _in_groups(map, map.members(point))
+            place |= _figures(map, "point", point.cluster)
             if all(each.comment.confidential for each in point.sentences):  # or nobody makes it
                 yield place
         for sentence in (each for each in point.sentences if not each.comment.confidential):
@@ -102,7 +118,7 @@ def _subjects_of(comment: Comment, result: Result) -> str:
 def _rows(summary: Summary) -> Iterator[dict[str, object]]:
     common = {"title": summary.discussion.title, "pipeline": summary.pipeline}
     for section in summary.sections:
-        tally = Tally.of(members := summary.in_frame(section.frame.id))
+        tally = Tally.of(summary.in_frame(section.frame.id))
         frame = {
             **common,
             "frame": section.frame.id,
@@ -112,7 +128,7 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
             "share": round(wording.share(section.comments, summary), 4),
             "frame_people": tally.people if summary.total.people else None,
             "frame_copies": tally.copies,
-            **_in_groups(summary, members),
+            **_figures(summary, "frame", section.frame.id),
         }
         if not section.arguments:
             yield frame
@@ -126,8 +142,8 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
                 **stance,
             }
     for absent in summary.absent:
-        yield {**common, "frame": absent.id, "label": absent.label, "status": "absent"}
-    for found, (subject, tally, *_) in zip(summary.subjects, subject_wording.entries(summary), strict=True):
+        yield {**common, "frame": absent.id, "label": absent.label, "status": "absent", **_figures(summary, "frame", absent.id)}
+    for subject, tally, *_ in subject_wording.entries(summary):
         yield {
             **common,
             "label": subject.label,
@@ -137,7 +153,7 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
             "subject_comments": tally.comments,
             "subject_people": tally.people if summary.total.people else None,
             "subject_copies": tally.copies,
-            **_in_groups(summary, summary.in_subject(found)),
+            **_figures(summary, "subject", subject.id),
         }
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -15,13 +16,19 @@ class Row(NamedTuple):
     id: str
     title: str
     kept: int
-    #: The estimated number of comments, for each frame that is present.
+    #: The number of comments matched, for each frame that is present.
     frames: dict[str, int]
     link: str
     #: Its own subjects, largest first: the id, the label and the number of comments.
     subjects: Sequence[tuple[str, str, int]] = ()
     #: Whether the models know its language. If not, a frame that they did not find has no count.
     is_known: bool = True
+    #: By kind and id, the number matched, the estimate, and the low and high ends of its range.
+    figures: Mapping[tuple[str, str], tuple[int | None, ...]] = MappingProxyType({})
+
+    def range(self, kind: str, name: str) -> str:
+        *_, low, high = self.figures.get((kind, name)) or self.figures.get(("frame", name), (None, None))
+        return "" if low is None else f"{low:,}–{high:,}"
 
 
 def row(record: Mapping[str, Any], page: str) -> Row:
@@ -31,7 +38,12 @@ def row(record: Mapping[str, Any], page: str) -> Row:
         (each["frame"], each["label"], each["comments"]) for each in record["frames"] if "words" in each
     ]
     kept, is_known = record["comments"]["kept"], record["language_known"]
-    return Row(record["id"], masked(record["title"]), kept, frames, quote(page), subjects, is_known)
+    figures = {
+        (kind, each[kind]): tuple(each[x] for x in ("comments", "estimate", "low", "high"))
+        for kind in ("frame", "subject")
+        for each in record[f"{kind}s"]
+    }
+    return Row(record["id"], masked(record["title"]), kept, frames, quote(page), subjects, is_known, figures)
 
 
 def table(rows: Sequence[Row], frames: Sequence[Frame]) -> str:
@@ -49,6 +61,14 @@ def subjects_table(rows: Sequence[Row]) -> str:
     writer = csv.writer(out)
     writer.writerow(["discussion", "title", "subject", "label", "comments"])
     writer.writerows(map(cell, (each.id, each.title, *subject)) for each in rows for subject in each.subjects)
+    return out.getvalue()
+
+
+def ranges_table(rows: Sequence[Row]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(["discussion", "kind", "id", "matched", "estimate", "low", "high"])
+    writer.writerows(map(cell, (each.id, *key, *own)) for each in rows for key, own in each.figures.items())
     return out.getvalue()
 
 

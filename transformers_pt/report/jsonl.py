@@ -10,12 +10,13 @@ from typing import Any
 from transformers_pt.core.argument_map import ArgumentMap, Point
 from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.estimates import UNMEASURED, Estimate
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import Label, Tally
 from transformers_pt.core.shares import Share
 from transformers_pt.core.subjects import Found
 from transformers_pt.core.summary import Argument, Result, Summary
-from transformers_pt.report import comparison, wording
+from transformers_pt.report import comparison, ranges, wording
 
 # JSON allows these raw, but they end a line for some readers, steer a terminal or have no UTF-8 form.
 _AWKWARD = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -40,9 +41,10 @@ def record(result: Result) -> dict[str, Any]:
             "left_out": discussion.left_out,
         },
         **({"part": discussion.part} if discussion.part else {}),
-        "total": _counts(result.total, result),
-        "framed": _counts(result.framed, result),
-        "with_subject": _counts(result.with_subject, result),
+        "total": _exact(result.total, result),
+        "framed": _counts(result.framed, result, result.figures.any_of("frame")),
+        "with_subject": _counts(result.with_subject, result, result.figures.any_of("subject")),
+        "ranges": ranges.basis(result),
         "corrected": result.corrected,
         "subjects": [_subject(each, result) for each in result.subjects],
         **(_summary(result) if isinstance(result, Summary) else _map(result)),
@@ -57,8 +59,12 @@ def record(result: Result) -> dict[str, Any]:
     }
 
 
-def _counts(tally: Tally, result: Result) -> dict[str, int | None]:
-    return {**tally._asdict(), "people": tally.people if result.total.people else None}
+def _counts(tally: Tally, result: Result, estimate: Estimate) -> dict[str, float | None]:
+    return {**tally._asdict(), "people": tally.people if result.total.people else None, **estimate.figures()}
+
+
+def _exact(tally: Tally, result: Result) -> dict[str, float | None]:
+    return _counts(tally, result, Estimate.exact(tally.comments, result.kept))
 
 
 def _groups(members: Iterable[Label]) -> dict[str, int]:
@@ -66,13 +72,12 @@ def _groups(members: Iterable[Label]) -> dict[str, int]:
 
 
 def _frame(frame: Frame, result: Result) -> dict[str, Any]:
-    members = result.in_frame(frame.id)
     return {
         "frame": frame.id,
         "label": frame.label,
         **({"subject": True} if frame.is_subject else {}),
         **({"words": list(frame.words)} if frame.kind == SUBJECT else {}),
-        **_size(members, result),
+        **_size(result, "frame", frame.id),
     }
 
 
@@ -82,34 +87,29 @@ def _subject(found: Found, result: Result) -> dict[str, Any]:
         "subject": subject.id,
         "label": subject.label,
         "words": list(subject.words),
-        **_size(result.in_subject(found), result),
+        **_size(result, "subject", subject.id),
         "members": [
             {"comment": name, "highlight": span and list(span)} for name, span in found.members.items()
         ],
     }
 
 
-def _size(members: Sequence[Label], result: Result) -> dict[str, Any]:
+def _size(result: Result, kind: str, key: str) -> dict[str, Any]:
+    members = result.figures.members[kind, key]
     return {
-        **_counts(Tally.of(members), result),
+        **_counts(Tally.of(members), result, result.figures.of(kind, key)),
         "share": round(wording.share(len(members), result), 4),
         "groups": _groups(members),
     }
 
 
 def _comparison(result: Result) -> dict[str, Any]:
-    sizes = comparison.sizes(result)
+    groups = result.figures.groups
     return {
         "column": result.by,
-        "groups": [{"group": x.group, **_counts(x.tally, result), "small": x.is_small} for x in sizes],
+        "groups": [{"group": x.name, **_exact(x.tally, result), "small": x.is_small} for x in groups],
         "shares": [
-            {
-                "cluster" if item.kind == "point" else item.kind: item.key,
-                "group": each.group,
-                **_counts(each.tally, result),
-                **_share(each),
-                **({"without_copies": _uncopied(each.without_copies)} if result.total.copies else {}),
-            }
+            {"cluster" if item.kind == "point" else item.kind: item.key, **_in_group(each, result)}
             for items in comparison.blocks(result).values()
             for item in items
             for each in item.shares
@@ -117,13 +117,22 @@ def _comparison(result: Result) -> dict[str, Any]:
     }
 
 
-def _share(share: Share) -> dict[str, Any]:
-    part = round(share.part, 4) if share.total else None
-    return {"of": share.total, "share": part, "interval": [round(end, 4) for end in share.interval]}
+def _in_group(share: Share, result: Result) -> dict[str, Any]:
+    uncopied, difference = share.without_copies or share.estimate, share.difference
+    without = {"comments": uncopied.matched, **uncopied.figures(), **_share(uncopied)}
+    return {
+        "group": share.group.name,
+        **_counts(share.tally, result, share.estimate),
+        **_share(share.estimate),
+        "difference": difference and [round(end, 4) for end in (difference.low, difference.high)],
+        **({"without_copies": without} if result.total.copies else {}),
+    }
 
 
-def _uncopied(share: Share) -> dict[str, Any]:
-    return {"comments": share.tally.comments, **_share(share)}
+def _share(each: Estimate) -> dict[str, Any]:
+    part = round(each.matched / each.total, 4) if each.total else None
+    interval = [round(end, 4) for end in each.shares[::2]] if each.total else [0.0, 1.0]
+    return {"of": each.total, "share": part, "interval": None if each.basis == UNMEASURED else interval}
 
 
 def _comment(comment: Comment) -> dict[str, Any]:
@@ -177,14 +186,18 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
     def place(point: Point) -> dict[str, Any]:
         return {"stance": point.stance, "frame": point.frame.id, "cluster": point.cluster}
 
+    def size(point: Point, is_point: bool) -> dict[str, float | None]:
+        tally = map.tally(point)
+        return _counts(tally, map, map.figures.of("point", point.cluster)) if is_point else _exact(tally, map)
+
     clusters = (*map.points, *map.unmatched)
     mapped = len({(each.comment.id, each.span) for point in clusters for each in point.sentences})
     return {
         "claim": map.claim,
         "evidence": map.evidence,
-        "mapped": _counts(map.everyone, map),
-        "covered": _counts(map.covered, map),
-        "stances": {stance: _counts(tally, map) for stance, tally in map.split.items() if map.claim},
+        "mapped": _exact(map.everyone, map),
+        "covered": _counts(map.covered, map, map.figures.any_of("point")),
+        "stances": {x: _counts(own, map, map.figures.of("stance", x)) for x, own in map.split.items() if map.claim},
         "frames": [_frame(frame, map) for frame, _ in map.present],
         "sentences": {"read": map.sentences, "kept": mapped, "dropped": map.sentences - mapped},
         "arguments": [
@@ -207,7 +220,7 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
                 "central": next((x.id for x in point.sentences if not x.comment.confidential), None),
                 "text": point.text,
                 "is_point": position < len(map.points),
-                **_counts(map.tally(point), map),
+                **size(point, position < len(map.points)),
                 "groups": _groups(map.members(point)),
             }
             for position, point in enumerate(clusters)

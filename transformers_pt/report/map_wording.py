@@ -4,14 +4,10 @@ from transformers_pt.core.argument_map import SIDES, ArgumentMap, Point
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.frames import NO_FRAME
 from transformers_pt.core.labels import Tally
-from transformers_pt.report import wording
+from transformers_pt.report import ranges, wording
 from transformers_pt.report.safety import one_line
 
 NO_POINTS = "No point was found that two people make."
-MATCHES = (
-    "A comment can make several points. A count is of the matches that a model found: it misses some, "
-    "and some are wrong."
-)
 _EVIDENCE = {
     "stated": "Stances are those that the source states, followed up the tree to the claim.",
     "replies": "Stances are inferred from who answers whom, as ChangeMyView's rules allow.",
@@ -35,19 +31,23 @@ def split(map: ArgumentMap) -> list[tuple[str, str, Tally]]:
     ]
 
 
+def side(map: ArgumentMap, stance: str) -> str:
+    return ranges.phrase(map, "stance", stance, map.split[stance])
+
+
 def stances(map: ArgumentMap) -> str:
     """What the split rests on."""
-    once = " A person counts once, on the side of most of their comments." if map.knows_people else ""
+    once = " A person is matched once, with the side of most of their comments." * map.knows_people
     return _EVIDENCE[map.evidence] + once if map.claim else ""
 
 
 def points_cover(map: ArgumentMap) -> str:
-    return "The point covers" if len(map.points) == 1 else f"The {len(map.points):,} points cover"
+    return "The point matches" if len(map.points) == 1 else f"The {len(map.points):,} points match"
 
 
 def coverage(map: ArgumentMap) -> str:
     covered = wording.part_of(map.covered, len(map.mapped))
-    return f"{points_cover(map)} {covered}. {MATCHES}" if map.points else NO_POINTS
+    return f"{points_cover(map)} {covered}. {wording.several('point')}" if map.points else NO_POINTS
 
 
 def sides(map: ArgumentMap) -> dict[str, str]:
@@ -63,13 +63,13 @@ def frame(point: Point) -> str:
 
 def credit(point: Point, map: ArgumentMap) -> str:
     quoted = f"quoted from {wording.source(point.quoted.comment)}" if point.quoted else ""
-    return " · ".join(filter(None, [wording.count(map.tally(point), map), frame(point), quoted]))
+    return " · ".join(filter(None, [ranges.phrase(map, "point", point.cluster), frame(point), quoted]))
 
 
 def minority(comment: Comment, map: ArgumentMap) -> str:
     """Its side, and how many share its point."""
     stance, point = map.label_of[comment.id].stance, map.rarest_point(comment)
-    made = f"a point of {wording.count(map.tally(point), map)}" if point else ""
+    made = f"a point with {wording.count(map.tally(point), map)} matched" if point else ""
     return ", ".join(filter(None, [_STANCES[stance] if stance in ("pro", "con") else "", made]))
 
 
@@ -87,9 +87,5 @@ def uncovered(map: ArgumentMap) -> str:
 
 def gist(map: ArgumentMap) -> list[str]:
     """For a list of several maps."""
-    sided = [
-        f"{name}: {wording.count(tally, map)}"
-        for stance, name, tally in split(map)
-        if stance in ("pro", "con")
-    ]
+    sided = [f"{name}: {ranges.brief(map, 'stance', x)}" for x, name, _ in split(map) if x in ("pro", "con")]
     return [*sided, wording.counted(len(map.points), "point")]

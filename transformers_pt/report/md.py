@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.summary import Result, Summary, map_of
-from transformers_pt.report import comparison, excerpts, map_wording, prose, subject_wording, wording
+from transformers_pt.report import comparison, excerpts, map_wording, prose, ranges, subject_wording, wording
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, web_address
 
@@ -30,6 +30,7 @@ def _result(result: Result) -> Iterator[str]:
     yield _text(wording.coverage(result))
     yield from (f"**Warning:** {_text(warning)}" for warning in result.warnings)
     yield _text(wording.headcount(result))
+    yield _text(ranges.basis(result))
     if found := map_of(result):
         yield from _map(found)
     parts = [_frames(result), _subjects(result)]
@@ -48,7 +49,7 @@ def _result(result: Result) -> Iterator[str]:
 
 def _frames(result: Result) -> Iterator[str]:
     yield f"## {wording.kind(result).capitalize()}s" if map_of(result) or result.subjects else ""
-    rows = [(frame.label, wording.whole_extent(tally, result)) for frame, tally in result.present]
+    rows = [(frame.label, ranges.phrase(result, "frame", frame.id)) for frame, _ in result.present]
     yield _table([wording.kind(result).capitalize(), "Discussed in"], rows) if rows else ""
     yield _text(wording.framing(result))
     yield _text(wording.absent(result))
@@ -56,7 +57,7 @@ def _frames(result: Result) -> Iterator[str]:
 
 def _subjects(result: Result) -> Iterator[str]:
     rows = [
-        (x.subject.label, wording.whole_extent(x.tally, result), _example(x))
+        (x.subject.label, ranges.phrase(result, "subject", x.subject.id), _example(x))
         for x in subject_wording.entries(result)
     ]
     if rows:
@@ -74,7 +75,7 @@ def _groups(result: Result) -> Iterator[str]:
         yield from (f"## {_text(comparison.heading(result))}", _text(comparison.notes(result)))
     for heading, items in blocks.items():
         rows = [[item.name, *map(comparison.phrase, item.shares)] for item in items]
-        yield _table([heading, *map(comparison.name, items[0].shares)], rows)
+        yield _table([heading, *map(comparison.name, result.figures.groups)], rows)
 
 
 def _sections(summary: Summary) -> Iterator[str]:
@@ -91,7 +92,7 @@ def _sections(summary: Summary) -> Iterator[str]:
 
 def _map(map: ArgumentMap) -> Iterator[str]:
     yield _text(map_wording.claim(map))
-    yield "\n".join(f"- {name}: {wording.count(tally, map)}" for _, name, tally in map_wording.split(map))
+    yield "\n".join(f"- {name}: {map_wording.side(map, x)}" for x, name, _ in map_wording.split(map))
     yield _text(f"{map_wording.stances(map)} {map_wording.coverage(map)}")
     for side, heading in map_wording.sides(map).items():
         yield heading and f"## {heading}"

@@ -81,7 +81,7 @@ def _discussion(result: Result, labels: Sequence[Label]) -> dict[str, Any]:
         "people": result.knows_people,
         "mapped": found is not None,
         "by": result.by,
-        "groups": [each.group for each in comparison.sizes(result)],
+        "groups": [each.name for each in result.figures.groups],
         "frames": [(frame.id, one_line(frame.label)) for frame, _ in result.present],
         "kind": wording.kind(result),
         "subjects": [(each.subject.id, one_line(each.subject.label)) for each in result.subjects],

@@ -1,6 +1,7 @@
 """The sheet of labels, to edit and give back: every input row with its labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from transformers_pt.core import sheet, written
@@ -16,6 +17,10 @@ class Table(NamedTuple):
     rows: list[list[str]]
     #: Columns whose cells are text even where they look like numbers.
     texts: frozenset[str] = frozenset()
+    #: The columns to fill in, with what a workbook shows beside their cells.
+    hints: Mapping[str, str] = MappingProxyType({})
+    #: Whether its texts are to be read in full.
+    is_wrapped: bool = False
 
 
 def _entries(results: Sequence[Result]) -> list[tuple[Comment, str, list[str]]]:

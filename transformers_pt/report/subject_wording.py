@@ -46,10 +46,10 @@ def come_first(result: Result) -> bool:
 
 def cover(result: Result) -> str:
     return (
-        "This subject covers" if len(result.subjects) == 1 else f"These {len(result.subjects)} subjects cover"
+        "This subject matches" if len(result.subjects) == 1 else f"These {len(result.subjects)} subjects match"
     )
 
 
 def coverage(result: Result) -> str:
     part = wording.part_of(result.with_subject, result.kept)
-    return f"{cover(result)} {part}. {wording.estimates('subject')}"
+    return f"{cover(result)} {part}. {wording.several('subject')}"

@@ -7,9 +7,10 @@ from itertools import chain, groupby
 import wcwidth
 
 from transformers_pt.core.argument_map import ArgumentMap
+from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.summary import Argument, Result, Summary, map_of
-from transformers_pt.report import comparison, excerpts, map_wording, prose, subject_wording, wording
+from transformers_pt.report import comparison, excerpts, map_wording, prose, ranges, subject_wording, wording
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import breakable, one_line, web_address
 
@@ -38,9 +39,10 @@ class _Screen:
     def heading(self, text: str) -> list[str]:
         return ["", *self.say(text, _BOLD), "-" * self.width]
 
-    def bar(self, part: float) -> str:
+    def bar(self, low: float, _: float, high: float) -> str:
+        """Solid up to the low end of a range, and dashed from there to the high end."""
         room = min(_BAR, self.width // 5)
-        return f"{'#' * max(part > 0, round(room * part)):<{room}} "
+        return f"{'#' * max(low > 0, round(room * low)):-<{round(room * high)}}".ljust(room + 1)
 
 
 def render(results: Sequence[Result], *, width: int = 80, colour: bool = False) -> str:
@@ -56,6 +58,7 @@ def _result(result: Result, screen: _Screen) -> Iterator[str]:
     for warning in result.warnings:
         yield from screen.say(warning, first="Warning: ")
     yield from ["", *screen.say(wording.headcount(result), _BOLD)]
+    yield from screen.say(ranges.basis(result), _DIM)
     if found := map_of(result):
         yield from _map(found, screen)
     parts = [_chart(result, screen), _subjects(result, screen)]
@@ -89,8 +92,8 @@ def _sections(summary: Summary, screen: _Screen) -> Iterator[str]:
 
 def _map(map: ArgumentMap, screen: _Screen) -> Iterator[str]:
     yield from ["", *screen.say(map_wording.claim(map), _BOLD)]
-    for _, name, tally in map_wording.split(map):
-        yield from screen.say(f"{name}: {wording.count(tally, map)}", first="  ")
+    for stance, name, _ in map_wording.split(map):
+        yield from screen.say(f"{name}: {map_wording.side(map, stance)}", first="  ")
     yield from screen.say(f"{map_wording.stances(map)} {map_wording.coverage(map)}", _DIM)
     for side, heading in map_wording.sides(map).items():
         yield from screen.heading(heading) if heading else [""]
@@ -113,22 +116,25 @@ def _comments(
 
 def _chart(result: Result, screen: _Screen) -> Iterator[str]:
     yield from screen.heading(f"{wording.kind(result).capitalize()}s")
-    most = max([1, *(tally.comments for _, tally in result.present)])
-    for frame, tally in result.present:
-        label = f"{frame.label}: {wording.whole_extent(tally, result)}"
-        yield from screen.say(label, first=screen.bar(tally.comments / most))
+    yield from _bars(result, "frame", [frame for frame, _ in result.present], screen)
     yield from screen.say(wording.framing(result), _DIM)
     yield from screen.say(wording.absent(result))
+
+
+def _bars(result: Result, kind: str, codes: Sequence[Code], screen: _Screen) -> Iterator[str]:
+    most = ranges.scale(result, kind)
+    for code in codes:
+        bar = screen.bar(*ranges.ends(result.figures.of(kind, code.id), most))
+        yield from screen.say(f"{code.label}: {ranges.phrase(result, kind, code.id)}", first=bar)
 
 
 def _subjects(result: Result, screen: _Screen) -> Iterator[str]:
     if not (entries := subject_wording.entries(result)):
         return
     yield from screen.heading(subject_wording.HEADING)
-    for each in entries[:_SUBJECTS]:
-        label = f"{each.subject.label}: {wording.whole_extent(each.tally, result)}"
-        yield from screen.say(label, first=screen.bar(each.tally.comments / entries[0].tally.comments))
-    if rest := [f"{each.subject.label} ({each.tally.comments:,})" for each in entries[_SUBJECTS:]]:
+    yield from _bars(result, "subject", [each.subject for each in entries[:_SUBJECTS]], screen)
+    others = (each.subject for each in entries[_SUBJECTS:])
+    if rest := [f"{each.label} ({ranges.brief(result, 'subject', each.id)})" for each in others]:
         yield from screen.say(f"Also: {'; '.join(rest)}.")
     yield from screen.say(subject_wording.coverage(result), _DIM)
 
@@ -142,8 +148,8 @@ def _groups(result: Result, screen: _Screen) -> Iterator[str]:
         for item in items:
             yield from screen.say(item.name, first="  * ")
             for share in item.shares:
-                label = f"{comparison.name(share)}: {comparison.phrase(share)}"
-                yield from screen.say(label, first=f"    {screen.bar(share.part)}")
+                label = f"{comparison.name(share.group)}: {comparison.phrase(share)}"
+                yield from screen.say(label, first=f"    {screen.bar(*ranges.ends(share.estimate))}")
 
 
 def _argument(argument: Argument, number: str, screen: _Screen) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from transformers_pt.core import votes
 from transformers_pt.core.argument_map import SIDES
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.estimates import UNMEASURED
 from transformers_pt.core.labels import Tally
 from transformers_pt.core.summary import Argument, Result, Section, Summary, map_of
 from transformers_pt.report.safety import one_line
@@ -47,24 +48,6 @@ def count(tally: Tally, result: Result) -> str:
     return f"{phrase} ({tally.comments - tally.copies:,} without copies)" if tally.copies else phrase
 
 
-def extent(tally: Tally, result: Result) -> str:
-    return f"about {counted(tally.comments, 'comment')} ({percent(share(tally.comments, result))})"
-
-
-def without_copies(tally: Tally, result: Result) -> str:
-    """Where there are copies they can change any share, even that of a frame with none."""
-    if not result.total.copies:
-        return ""
-    own = tally.comments - tally.copies
-    part = percent(own / (result.kept - result.total.copies))
-    is_same = not tally.copies and part == percent(share(own, result))
-    return "" if is_same else f"{own:,} ({part}) without copies"
-
-
-def whole_extent(tally: Tally, result: Result) -> str:
-    return ", or ".join(filter(None, [extent(tally, result), without_copies(tally, result)]))
-
-
 def turnout(result: Result) -> str:
     comments = counted(result.kept, "comment")
     return f"{people(result.total.people)} wrote {comments}" if result.knows_people else comments
@@ -82,7 +65,7 @@ def headcount(result: Result) -> str:
 
 
 def part_of(tally: Tally, total: int) -> str:
-    return f"{tally.comments:,} of {counted(total, 'comment')} ({percent(tally.comments / max(1, total))})"
+    return f"{tally.comments:,} of {counted(total, 'comment')}"
 
 
 def kind(result: Result) -> str:
@@ -96,21 +79,26 @@ def framing(result: Result) -> str:
         return "No subject was found: too few comments are about the same thing."
     if not result.present:
         return f"None of the {kind(result)}s was found in this discussion."
-    return f"{frames_cover(result)} {part_of(result.framed, result.kept)}. {estimates(kind(result))}"
+    return f"{frames_cover(result)} {part_of(result.framed, result.kept)}. {several(kind(result))}"
 
 
 def frames_cover(result: Result) -> str:
-    return f"This {kind(result)} covers" if len(result.present) == 1 else f"These {kind(result)}s cover"
+    return f"This {kind(result)} matches" if len(result.present) == 1 else f"These {kind(result)}s match"
 
 
-def estimates(kind: str = "frame") -> str:
-    return f"Counts are estimates, and a comment can count for several {kind}s."
+def several(kind: str = "frame") -> str:
+    return f"A comment can count for several {kind}s."
 
 
 def absent(result: Result) -> str:
     present = [frame for frame, _ in result.present]
-    names = [frame.label for frame in result.frames if frame not in present]
-    return f"Few or none found: {'; '.join(names)}." if names and result.language.is_known else ""
+    frames = [frame for frame in result.frames if frame not in present]
+    if not frames or not result.language.is_known:
+        return ""
+    figures = [result.figures.of("frame", frame.id) for frame in frames]
+    most = round(max((each.high for each in figures if each.basis != UNMEASURED), default=0))
+    doubt = f" {'Each' if frames[1:] else 'It'} may still be in up to {counted(most, 'comment')}." * bool(most)
+    return f"Few or none found: {'; '.join(frame.label for frame in frames)}.{doubt}"
 
 
 def standing(comment: Comment) -> str:

@@ -1,4 +1,4 @@
-"""The files that a run writes for the user to edit and give back: the labels and the codes."""
+"""The files that a run writes for the user to edit and give back: the labels, the codes and the checks."""
 
 import logging
 import os
@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.subjects import FOUND
 from transformers_pt.core.summary import Result
-from transformers_pt.report import codebook, sheet, spreadsheet
+from transformers_pt.report import check_sheet, codebook, sheet, spreadsheet
 from transformers_pt.system import own_files
 from transformers_pt.text.inventories import check_subjects_file, write_subjects
 
@@ -28,7 +29,7 @@ _TABLES = {
 
 @dataclass(frozen=True)
 class WorkingFiles:
-    NAMES = tuple(_TABLES)
+    NAMES = (*_TABLES, "checks_out")
 
     #: By the name of the option.
     paths: dict[str, Path]
@@ -43,6 +44,8 @@ class WorkingFiles:
                 raise FramesError(f"{path}: this run already reads or writes this file. Name another.")
             is_lines = option == "subjects_out" and not spreadsheet.is_table(path)
             (check_subjects_file if is_lines else spreadsheet.check_name)(path)
+            if option == "checks_out" and path.suffix.lower() != ".xlsx":
+                raise FramesError(f"{path}: the sheet of checks has several tabs. End its name in .xlsx.")
             own_files.claim(path)
             taken.append(os.path.realpath(path))
         return cls(paths)
@@ -56,8 +59,12 @@ class WorkingFiles:
                 f"{path}: this file holds one discussion's subjects. Choose one with --discussion: {ids}."
             )
 
-    def save(self, results: Sequence[Result]) -> None:
+    def save(self, results: Sequence[Result], every: Sequence[Labelled], margin: float | None) -> None:
+        """`every` has what each result is a view of. The `margin` sets the number of checks."""
         for option, path in self.paths.items():
+            if option == "checks_out":
+                check_sheet.save(results, every, margin, path)
+                continue
             subjects = [code for result in results for code in result.codes if code.kind == SUBJECT]
             if option == "subjects_out" and not subjects:  # it still gets its report
                 logger.warning("%s: not written, as no subject was found.", path)

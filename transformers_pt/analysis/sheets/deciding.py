@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 
 from transformers_pt.analysis.analysis import Analysis
-from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
+from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision, now
 from transformers_pt.analysis.sheets.names import FrameNames, PointNames
 from transformers_pt.analysis.sheets.reading import Row, Sheet
 from transformers_pt.analysis.views.argument_map import argument_map
@@ -28,7 +27,7 @@ _Change = tuple[str, str, str]
 
 def corrected(analysis: Analysis, sheet: Sheet, unlisted: Analysis | None = None) -> Analysis:
     """`unlisted` is the same run with no list of points, which a sheet of version 1 may have come from."""
-    time, decisions, sheet_warnings = datetime.now(UTC).isoformat(timespec="seconds"), list(analysis.log), {}
+    time, decisions, sheet_warnings = now(), list(analysis.log), {}
     others = {each.findings.discussion.id: each for each in unlisted.labelled()} if unlisted else {}
     for labelled in analysis.labelled():
         name = labelled.findings.discussion.id

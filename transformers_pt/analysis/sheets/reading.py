@@ -120,17 +120,19 @@ def _strays(
         yield f"{len(more):,} more rows match no comment, from {more[0]} on."
 
 
+def stance_in(cell: str, place: str) -> str | None:
+    if folded(cell) not in _STANCES:
+        raise FramesError(f"{place}: the stance {cell[:40]!r} should be pro, con, none or unclear.")
+    return _STANCES[folded(cell)]
+
+
 def _row(place: str, cells: Cells, comment: Comment) -> Row:
-    if (stance := folded(cells.get("stance", ""))) not in _STANCES:
-        raise FramesError(
-            f"{place}: the stance {cells['stance'][:40]!r} should be pro, con, none or unclear."
-        )
     points = [one_line(each).lstrip("'") for each in re.split(r"[|\n]", cells.get("points", ""))]
     return Row(
         place,
         comment.id,
         _status(cells.get("status", ""), place),
-        _STANCES[stance],
+        stance_in(cells.get("stance", ""), place),
         cells.get("frames"),
         tuple(each for each in points if folded(each) not in NOTHING) if "points" in cells else None,
         *parsed(cells.get(WRITTEN, ""), comment),

@@ -5,17 +5,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
+import numpy as np
+
+from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision, by_comment
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.merging import merged
 from transformers_pt.analysis.views.refining import refined
+from transformers_pt.analysis.views.sample import Samples
 from transformers_pt.analysis.views.secrets import Secrets
 from transformers_pt.analysis.views.weights import read_weights
+from transformers_pt.core.argument_map import STATED
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.labels import KEPT, Label
+from transformers_pt.core.estimates import Answers
+from transformers_pt.core.figures import Counted
+from transformers_pt.core.labels import KEPT, STANCES, Label
+from transformers_pt.core.sheet import folded
 from transformers_pt.core.subjects import Found
 from transformers_pt.text.cleaning import gone
 from transformers_pt.text.contact_details import masked
@@ -31,15 +38,15 @@ class Labelled:
 
     findings: Findings
     options: Options
-    #: By comment key and label.
-    decisions: Mapping[str, Mapping[str, Decision]] = field(default_factory=dict)
+    #: It may hold other discussions' decisions too.
+    log: Sequence[Decision] = ()
     #: The columns that the `groups` come from, which are by comment id.
     by: str = ""
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     sheet_warnings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        self._unmerged, options, decisions = self.findings, self.options, self.decisions
+        self._unmerged, options = self.findings, self.options
         findings, heads = merged(refined(self._unmerged))
         self.findings = findings
         self._weights = read_weights(findings.discussion, options.weight_column)
@@ -47,37 +54,51 @@ class Labelled:
         self.map = findings.map if options.stance else None
         self.unsampled = frozenset(self.map.unsampled if self.map else ())
         self.comments = {each.id: each for each in findings.discussion.comments}
-        keys = {name: findings.key(each) for name, each in self.comments.items()} if decisions else {}
-        #: By comment id and label.
-        self.decided = {name: decisions[key] for name, key in keys.items() if key in decisions}
         self.has_list = bool(options.of_kind(POINT, findings.discussion.id))
         self.points = findings.of_kind(POINT) if self.map else []
         self._known = {f"{POINT}:{point_id(x)}": p for p in self.points for x in (p.label, *p.variants)}
         self._known |= heads
-        self._answers: dict[Code, dict[str, str]] = {}
         self._strange: dict[str, Decision] = {}
-        for name, own in self.decided.items():
-            for each in own.values():
-                if each.label not in (STATUS, STANCE) and (code := self._decided_on(each)):
-                    self._answers.setdefault(code, {})[name] = each.value
+        names = {key: name for name, key in self.keys.items()} if self.log else {}
+        own = [each for each in self.log if each.comment in names]
+        for held in by_comment(each for each in own if not each.meaning).values():
+            for each in held.values():
+                self._take_in(each)
+        self._log = [each for each in own if each.meaning in ("", self.meanings.get(each.label))]
+        self._checked = {each.label for each in own if each.is_drawn}
+        latest = by_comment(self._log)
+        #: By comment id and label.
+        self.decided = {name: latest[key] for key, name in names.items() if key in latest}
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """By comment id."""
+        return {name: self.findings.key(each) for name, each in self.comments.items()}
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """By label, what a check of it answers. A code that is merged with others means them all."""
+        codes = (*self.points, *self._unmerged.codes)
+        parts = {each.key: [x for x in codes if self._known.get(x.key, x) is each] for each in codes}
+        of_codes = {x.key: _meaning([x]) for x in codes} | {key: _meaning(x) for key, x in parts.items() if x}
+        return of_codes | {STANCE: digest(folded(self.map.claim if self.map else ""))[:8]}
 
     def code(self, key: str, name: str = "") -> Code | None:
         """By its key or, for a point, by any of its wordings."""
         by_name = f"{POINT}:{point_id(name)}" if name and key.startswith(POINT) else ""
         return self._known.get(key) or self._known.get(by_name)
 
-    def _decided_on(self, decision: Decision) -> Code | None:
+    def _take_in(self, decision: Decision) -> None:
         """A point that a person named becomes a code, unless a list says which points there are."""
         kind, _, own_id = decision.label.partition(":")
-        code = self.code(decision.label, decision.name)
-        if code or decision.value == NO or (kind == POINT and not self.map):
-            return code
+        is_known = not own_id or self.code(decision.label, decision.name)
+        if is_known or decision.value == NO or (kind == POINT and not self.map):
+            return
         if kind != POINT or self.has_list:
             self._strange.setdefault(decision.label, decision)
-            return None
+            return
         code = self._known[decision.label] = Code(own_id, decision.name, "", (decision.name,), kind=POINT)
         self.points.append(code)
-        return code
 
     @cached_property
     def offered(self) -> list[Code]:
@@ -92,27 +113,106 @@ class Labelled:
         chosen = by_id if self.options.frames is None else self.options.frames
         return [*self.findings.of_kind(ABOUT), *dict.fromkeys(by_id[x] for x in chosen if x in by_id)]
 
+    @cached_property
+    def subjects(self) -> list[Code]:
+        """Those that are shown beside the frames."""
+        return self.findings.of_kind(SUBJECT) if self.findings.of_kind(FRAME) else []
+
+    @cached_property
+    def kept(self) -> list[str]:
+        return [name for name in self.comments if self.status(name) == KEPT]
+
     def status(self, name: str) -> str:
         found = self.findings.dropped.get(name, KEPT)
         decided = self.decided.get(name, {}).get(STATUS)
         return found if decided is None or is_withdrawn(self.comments[name]) else decided.value
 
-    def answer(self, code: Code, name: str) -> str | None:
-        """What was decided on a comment's having the code."""
-        return self._answers.get(code, {}).get(name)
+    def answers(self, code: Code) -> Mapping[str, bool]:
+        """By comment id, whether it has the code, where that was decided."""
+        return self._answers.get(code.key, {})
+
+    @cached_property
+    def _answers(self) -> dict[str, dict[str, bool]]:
+        found: dict[str, dict[str, bool]] = {}
+        for name, own in self.decided.items():
+            for each in own.values():
+                if label := self._label(each):
+                    found.setdefault(label, {})[name] = each.value == YES
+        return found
+
+    def _label(self, decision: Decision) -> str:
+        """The one that it counts for now. A check of one part does not answer for a merged code."""
+        code = self.code(decision.label, decision.name)
+        label = STANCE if decision.label == STANCE else code.key if code else ""
+        return label if label == decision.label or not decision.meaning else ""
+
+    @cached_property
+    def decided_stances(self) -> dict[str, str]:
+        return {name: own[STANCE].value for name, own in self.decided.items() if STANCE in own}
+
+    @property
+    def has_stated_sides(self) -> bool:
+        return bool(self.map and self.map.claim and self.map.evidence == STATED)
+
+    def chances(self, code: Code) -> np.ndarray:
+        """The probability that each of `kept` has the code, made without any decision on that comment."""
+        matched = {each.comment for each in self.findings.matches.get(code.key, ())}
+        return np.array([name in matched for name in self.kept], dtype=float)
+
+    def stance_chances(self, stance: str) -> np.ndarray:
+        """Likewise. Where the side could not be told, pro and con share the probability."""
+        found = [(self.map.stances if self.map else {}).get(name, ("unclear", 0.5)) for name in self.kept]
+        unsure = ({"pro": p_pro, "con": 1 - p_pro}.get(stance, 0) * (own == "unclear") for own, p_pro in found)
+        return np.array([own == stance for own, _ in found]) + np.fromiter(unsure, float)
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self.kept, self.keys, ((self._label(each), each) for each in self._log))
+
+    @property
+    def order(self) -> list[str]:
+        """The kept comments' ids, in the random order."""
+        return self._samples.order
+
+    @cached_property
+    def sample_ends(self) -> dict[str, int]:
+        """By label, how far into the `order` its checks reach."""
+        return {label: self._samples.end(label, own) for label, own in self._answers.items()}
+
+    @property
+    def checked_kinds(self) -> set[str]:
+        """Those that a random check has ever answered for, whatever has changed since."""
+        return {label.partition(":")[0] for label in self._checked}
+
+    @cached_property
+    def counted(self) -> dict[Counted, Code]:
+        """The codes that are shown, by the names that figures have for them."""
+        codes: dict[Counted, Code] = {("point", at): code for at, code in enumerate(self.points)}
+        return codes | {("frame", x.id): x for x in self.frames} | {("subject", x.id): x for x in self.subjects}
+
+    def _said(self) -> dict[Counted, Answers]:
+        said = {
+            counted: self._samples.answers(code.key, self.answers(code), self.chances(code))
+            for counted, code in self.counted.items()
+            if self.answers(code)
+        }
+        for stance in STANCES if self.decided_stances and self.map else ():
+            given = {name: own == stance for name, own in self.decided_stances.items()}
+            said["stance", stance] = self._samples.answers(STANCE, given, self.stance_chances(stance))
+        return said
 
     def members(self, code: Code) -> list[Match]:
         """The kept comments that have the code: the model's, best first, and then those that people added."""
-        answers, found = self._answers.get(code, {}), self.findings.matches.get(code.key, ())
+        answers, found = self.answers(code), self.findings.matches.get(code.key, ())
         if not self.decided:
             return list(found)
         matched = {each.comment for each in found}
-        added = [Match(name, 1.0, None) for name, x in answers.items() if x == YES and name not in matched]
+        added = [Match(name, 1.0, None) for name, has in answers.items() if has and name not in matched]
         added.sort(key=lambda each: each.comment in self.findings.dropped)
         return [
             each
             for each in (*found, *added)
-            if answers.get(each.comment) != NO
+            if answers.get(each.comment, True)
             and self.status(each.comment) == KEPT
             and not (code.kind == POINT and each.comment in self.unsampled)
         ]
@@ -122,8 +222,7 @@ class Labelled:
         """Stances that people gave have a claim even where the model saw none."""
         if not self.map or self.map.claim:
             return self.map.claim if self.map else ""
-        has_stances = any(STANCE in own for own in self.decided.values())
-        return (" ".join(self.findings.discussion.title.split()) or "not stated") if has_stances else ""
+        return (" ".join(self.findings.discussion.title.split()) or "not stated") if self.decided_stances else ""
 
     @cached_property
     def labels(self) -> tuple[Label, ...]:
@@ -149,7 +248,7 @@ class Labelled:
 
     @cached_property
     def undecided(self) -> "Labelled":
-        return replace(self, findings=self._unmerged, decisions={})
+        return replace(self, findings=self._unmerged, log=())
 
     def stamp(self, name: str) -> str:
         """Changes with the decisions on a comment, so a sheet can tell whether it is older than they are."""
@@ -187,14 +286,14 @@ class Labelled:
     def common(self) -> dict[str, Any]:
         """The fields that a summary and a map share."""
         sizes = {code: len(self.members(code)) for code in self.frames}
-        beside = self.findings.of_kind(SUBJECT) if self.findings.of_kind(FRAME) else []
-        subjects = [Found(code, {each.comment: each.span for each in self.members(code)}) for code in beside]
+        subjects = [Found(code, {each.comment: each.span for each in self.members(code)}) for code in self.subjects]
         return {
             "discussion": self.findings.discussion,
             "labels": self.labels,
             "frames": tuple(sorted(sizes, key=lambda x: (not sizes[x], not x.is_subject, -sizes[x]))),
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
+            "answers": self._said(),
             "models": self.findings.models,
             "by": self.by,
             "note": self.findings.note,
@@ -205,6 +304,12 @@ class Labelled:
 def is_withdrawn(comment: Comment) -> bool:
     """Whether its source took it down, so that nobody can restore it."""
     return is_taken_down(comment.withdrawn) or bool(gone(comment.text))
+
+
+def _meaning(codes: Iterable[Code]) -> str:
+    """A code is what it is matched by, so one that is only renamed keeps its checks."""
+    texts = {folded(text) for x in codes for text in (*(x.variants or [x.label]), *x.words)}
+    return digest(sorted(texts))[:8]
 
 
 def _by_comment(labelled: Labelled, codes: Sequence[Code]) -> dict[str, list[int]]:
