@@ -1,8 +1,8 @@
 """An analysis: the one value that every summary, map and sheet is a view of."""
 
 import copy
-from numbers import Integral
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
@@ -68,7 +68,9 @@ class Analysis:
     def labelled(self) -> list[Labelled]:
         by, groups = read_groups(self.discussions, self.options.by)
         return [
-            Labelled(each, self.options, self.log, by, groups.get(name, {}), self.sheet_warnings.get(name, ()))
+            Labelled(
+                each, self.options, self.log, by, groups.get(name, {}), self.sheet_warnings.get(name, ())
+            )
             for each, name in ((each, each.discussion.id) for each in self.findings)
         ]
 
@@ -91,7 +93,7 @@ class Analysis:
         """Save answers: the rows of `to_check`, with any of `stance`, `points`, `frames` and `subjects`.
 
         A stance is a word, and the others are lists of all the names that apply. An empty list says that none
-        does, and a missing value is no answer. Rows that do not come next in the random order count as picked.
+        does, and a missing value is no answer. Rows that are not next in the random order count as picked.
         A filled sheet of checks will do too. `by` names who answered.
         """
         from transformers_pt.analysis.sheets.checked import decisions_in

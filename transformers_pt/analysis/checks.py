@@ -82,7 +82,7 @@ def needed(labelled: Labelled, counts: Counts, margin: float) -> int:
 
 
 def drawn(labelled: Labelled, names: Collection[str]) -> set[str]:
-    """Those of the comments that continue the random sample, perhaps with some skipped. Others were picked."""
+    """Those of the comments that continue the random sample, perhaps with gaps. The others were picked."""
     reached = max(labelled.sample_ends.values(), default=0)
     behind, waiting = set(labelled.order[:reached]), pending(labelled)
     ahead, given = [name for name in waiting if name not in behind], set(names) - behind

@@ -97,9 +97,9 @@ def _heir(
         if is_checked and code.key in matches:  # it keeps the words that it was checked under
             codes = {key: code if each.key == code.key else each for key, each in codes.items()}
         # A found code that people have worked on outlives a run that does not find it again.
-        elif code.key not in matches and (new.map or code.kind != POINT):
-            if is_checked or (code.kind == POINT and (code.key, False) in worked_on):
-                codes[f"earlier {code.key}"], matches[code.key] = code, before[code]
+        is_worked_on = is_checked or (code.kind == POINT and (code.key, False) in worked_on)
+        if is_worked_on and code.key not in matches and (new.map or code.kind != POINT):
+            codes[f"earlier {code.key}"], matches[code.key] = code, before[code]
     entries = {codes[key].key: own for key, own in new.entries.items()}
     heir = replace(new, keys=keys, codes=tuple(codes.values()), matches=matches, entries=entries)
     return heir, {code.key: each.key for code, each in renamed.items()}

@@ -78,7 +78,7 @@ def read_log(database: sqlite3.Connection, path: Path) -> tuple[Decision, ...]:
         rows = _rows(database, "decisions")
         if _rows(database, "log_checksum") != [(_chained("", rows),)]:
             raise _damaged(path, "the checksum of its decisions does not match")
-    return tuple(Decision(*row[:-1], row[-1] == _DRAWN) for row in rows)
+    return tuple(Decision._make((*row[:-1], row[-1] == _DRAWN)) for row in rows)
 
 
 def revision(database: sqlite3.Connection) -> str:

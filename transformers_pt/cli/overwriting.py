@@ -17,7 +17,14 @@ _READ = ("variants", "models", "points", "codebook", "corrections", "checks")
 def refuse_sheets(args: argparse.Namespace) -> None:
     outputs = [
         path
-        for path in (args.out, args.labels, args.checks_out, args.codebook_out, args.points_out, args.subjects_out)
+        for path in (
+            args.out,
+            args.labels,
+            args.checks_out,
+            args.codebook_out,
+            args.points_out,
+            args.subjects_out,
+        )
         if path
     ]
     for at, path in enumerate(outputs):

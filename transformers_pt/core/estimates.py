@@ -187,10 +187,12 @@ def _within(
 
 
 def any_of(each: list[Estimate], matched: int, total: int) -> Estimate:
-    """The comments that have one or more of several labels: at least the largest's, and at most all theirs."""
+    """For any of several labels: at least as many as the largest has, and at most as many as all have."""
     bases = {x.basis for x in each}
     basis = next((x for x in (UNMEASURED, UNCHECKED, CHECKED) if x in bases), EXACT)
     if basis == EXACT:
         return Estimate.exact(matched, total)._replace(checked=min((x.checked for x in each), default=0))
     low, high = max(x.low for x in each), min(total, sum(x.high for x in each))
-    return Estimate(matched, min(max(matched, low), high), low, high, total, basis, min(x.checked for x in each))
+    return Estimate(
+        matched, min(max(matched, low), high), low, high, total, basis, min(x.checked for x in each)
+    )

@@ -46,7 +46,10 @@ def backed_minority(found: ArgumentMap) -> list[Comment]:
     best = [found.mapped[c.id] for c in voted[: round(_WELL_SUPPORTED * len(voted))] if _is_backed(c)]
     pro, con = (found.size(found.split[side]) for side in ("pro", "con"))
     smaller = "pro" if pro < _SMALLER * con else "con" if con < _SMALLER * pro else ""
-    if smaller and found.figures.of("stance", smaller).high >= found.figures.of("stance", _OTHER[smaller]).low:
+    if (
+        smaller
+        and found.figures.of("stance", smaller).high >= found.figures.of("stance", _OTHER[smaller]).low
+    ):
         smaller = ""
     sizes = {point.cluster: found.size(found.tally(point)) for point in found.points}
     largest = max(sizes.values(), default=0)

@@ -1,4 +1,4 @@
-"""The sheet of checks: comments in the random order, without the models' answers, and the codes to choose from."""
+"""The sheet of checks: comments in the random order, without the models' answers, and the codes."""
 
 import json
 import logging

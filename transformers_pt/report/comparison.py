@@ -1,13 +1,13 @@
 """The comparison of groups, as every format shows it: the same sides, points and frames for each group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.estimates import EXACT, Estimate
 from transformers_pt.core.shares import SMALL, Group, Share
 from transformers_pt.core.summary import Result, map_of
-from transformers_pt.report import excerpts, map_wording, ranges, subject_wording, wording
+from transformers_pt.report import excerpts, map_wording, ranges, subject_wording
 
 NOTE = (
     "Each share is of the group's own comments, and says nothing of people who did not answer. "
@@ -82,14 +82,18 @@ def without_copies(share: Share) -> str:
     """A group's copies can change any of its shares, even that of a frame with none."""
     if not (share.without_copies and share.tally.comments):
         return ""
-    return f"{_figures(share.without_copies)} without copies" if share.without_copies.total else "all are copies"
+    return (
+        f"{_figures(share.without_copies)} without copies" if share.without_copies.total else "all are copies"
+    )
 
 
 def difference(share: Share) -> str:
     """In percentage points."""
     if not share.difference:
         return ""
-    low, high = (f"{round(100 * x):+}".replace("-", "−") for x in (share.difference.low, share.difference.high))
+    low, high = (
+        f"{round(100 * x):+}".replace("-", "−") for x in (share.difference.low, share.difference.high)
+    )
     span = f"{low} points" if low == high else f"{low} to {high} points"
     return f"difference {span}" + ", which may be nothing" * share.difference.may_be_nothing
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.labels import Label, Tally
+from transformers_pt.core.labels import Tally
 from transformers_pt.core.shares import Group
 from transformers_pt.core.summary import Argument, Result, Summary
 from transformers_pt.report import ranges, subject_wording, wording
@@ -51,7 +51,7 @@ def _columns(results: Sequence[Result]) -> list[str]:
     kinds += [_SUBJECT_COLUMNS if isinstance(x, Summary) else ("subjects",) for x in results if x.subjects]
     kinds += [("group", *_of_groups(result.figures.groups)) for result in results if result.by]
     kinds += [_RANGE_COLUMNS]
-    kinds += [[x for each in result.figures.groups for x in _ends(each)] for result in results if result.by]
+    kinds += [_ends(group) for result in results if result.by for group in result.figures.groups]
     return list(dict.fromkeys(column for kind in kinds or [_COLUMNS] for column in kind))
 
 
@@ -60,8 +60,8 @@ def _of_groups(groups: Sequence[Group]) -> list[str]:
     return [*(f"comments from {one_line(x.name)}" for x in groups), *copied]
 
 
-def _ends(group: Group) -> list[str]:
-    return [f"{end} from {one_line(group.name)}" for end in ("low", "high")]
+def _ends(group: Group) -> tuple[str, ...]:
+    return tuple(f"{end} from {one_line(group.name)}" for end in ("low", "high"))
 
 
 def _figures(result: Result, kind: str, key: str | int) -> dict[str, object]:
@@ -142,7 +142,13 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
                 **stance,
             }
     for absent in summary.absent:
-        yield {**common, "frame": absent.id, "label": absent.label, "status": "absent", **_figures(summary, "frame", absent.id)}
+        yield {
+            **common,
+            "frame": absent.id,
+            "label": absent.label,
+            "status": "absent",
+            **_figures(summary, "frame", absent.id),
+        }
     for subject, tally, *_ in subject_wording.entries(summary):
         yield {
             **common,

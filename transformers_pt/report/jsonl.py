@@ -197,7 +197,9 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
         "evidence": map.evidence,
         "mapped": _exact(map.everyone, map),
         "covered": _counts(map.covered, map, map.figures.any_of("point")),
-        "stances": {x: _counts(own, map, map.figures.of("stance", x)) for x, own in map.split.items() if map.claim},
+        "stances": {
+            x: _counts(own, map, map.figures.of("stance", x)) for x, own in map.split.items() if map.claim
+        },
         "frames": [_frame(frame, map) for frame, _ in map.present],
         "sentences": {"read": map.sentences, "kept": mapped, "dropped": map.sentences - mapped},
         "arguments": [

@@ -1,4 +1,4 @@
-"""How every format words a count: the number matched, the range for the true number, and what that rests on."""
+"""How every format words a count: the number matched, a range for the true number, and its basis."""
 
 from transformers_pt.core.estimates import CHECKED, EXACT, UNCHECKED, UNMEASURED, Estimate
 from transformers_pt.core.labels import Tally
@@ -15,14 +15,14 @@ BASES = {
 
 _MARGIN = 5  # percentage points
 _UNCHECKED = (
-    "A “likely” range is unchecked: it comes from the models' errors on other discussions, and holds the true "
-    "number four times in five."
+    "A “likely” range is unchecked: it comes from the models' errors on other discussions, and holds the "
+    "true number four times in five."
 )
 _UNMEASURED = "A count with no range is only what a model matched: check a random sample before you quote it."
 
 
 def share(each: Estimate) -> str:
-    """As in "26–44%". Only an exact share is a single figure."""
+    """Only an exact share is a single figure."""
     low, middle, high = each.shares
     if each.basis in (EXACT, UNMEASURED):
         return wording.percent(middle) * (each.basis == EXACT)
@@ -33,11 +33,13 @@ def share(each: Estimate) -> str:
 def comments(each: Estimate) -> str:
     """The range for the true number."""
     span = f"{round(each.low):,}–{round(each.high):,}"
-    return {CHECKED: f"about {round(each.estimate):,}, range {span}", UNCHECKED: f"likely {span}"}.get(each.basis, "")
+    return {CHECKED: f"about {round(each.estimate):,}, range {span}", UNCHECKED: f"likely {span}"}.get(
+        each.basis, ""
+    )
 
 
 def amount(result: Result, each: Estimate) -> str:
-    """As in "likely 95–160 (26–44%)"."""
+    """The range, in comments and as a share."""
     part = share(each) and share(each) + " weighted" * result.figures.is_weighted
     return f"{comments(each)} ({part})" if comments(each) else part
 
@@ -119,4 +121,6 @@ def ends(each: Estimate, most: float | None = None) -> tuple[float, float, float
 
 
 def _extent(each: Estimate) -> tuple[float, float, float]:
-    return (0, each.matched, each.matched) if each.basis == UNMEASURED else (each.low, each.estimate, each.high)
+    return (
+        (0, each.matched, each.matched) if each.basis == UNMEASURED else (each.low, each.estimate, each.high)
+    )

@@ -86,7 +86,9 @@ def _fill(page: Any, table: Table, book: Any) -> None:
         page.set_column(at, at, width, typed if name in table.hints else None, {"hidden": name == WRITTEN})
         page.write_string(0, at, _text(name), ours if name in (*LABELS, *table.hints) else theirs)
         if name in table.hints:
-            page.data_validation(1, at, len(table.rows), at, {"validate": "any", "input_message": table.hints[name]})
+            page.data_validation(
+                1, at, len(table.rows), at, {"validate": "any", "input_message": table.hints[name]}
+            )
         for number, value in enumerate((row[at] for row in table.rows), 1):
             if name not in table.texts and _NUMBER.fullmatch(value):
                 page.write_number(number, at, float(value), plain)

@@ -46,7 +46,9 @@ def come_first(result: Result) -> bool:
 
 def cover(result: Result) -> str:
     return (
-        "This subject matches" if len(result.subjects) == 1 else f"These {len(result.subjects)} subjects match"
+        "This subject matches"
+        if len(result.subjects) == 1
+        else f"These {len(result.subjects)} subjects match"
     )
 
 

@@ -97,7 +97,9 @@ def absent(result: Result) -> str:
         return ""
     figures = [result.figures.of("frame", frame.id) for frame in frames]
     most = round(max((each.high for each in figures if each.basis != UNMEASURED), default=0))
-    doubt = f" {'Each' if frames[1:] else 'It'} may still be in up to {counted(most, 'comment')}." * bool(most)
+    doubt = f" {'Each' if frames[1:] else 'It'} may still be in up to {counted(most, 'comment')}." * bool(
+        most
+    )
     return f"Few or none found: {'; '.join(frame.label for frame in frames)}.{doubt}"
 
 

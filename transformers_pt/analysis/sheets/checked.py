@@ -17,7 +17,6 @@ from transformers_pt.analysis.decisions import STANCE, Decision
 from transformers_pt.analysis.sheets.reading import stance_in
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.codes import FRAME, SUBJECT, Code
-from transformers_pt.core.digests import digest
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
 from transformers_pt.core.sheet import WRITTEN, folded
@@ -87,7 +86,9 @@ def _comment(
     row: Mapping[str, Any], readers: Mapping[str, "_Reader"], place: str, had_key: bool
 ) -> tuple["_Reader", str]:
     if had_key:
-        raise FramesError(f"{place}: this analysis does not hold that comment. If it has gone, delete the row.")
+        raise FramesError(
+            f"{place}: this analysis does not hold that comment. If it has gone, delete the row."
+        )
     discussion, name = ("" if _is_blank(x) else str(x) for x in (row.get("discussion"), row.get("comment")))
     if not discussion and len(readers) == 1:
         (discussion,) = readers
@@ -110,8 +111,9 @@ class _Reader:
         for kind, codes in self._asked.items():
             for code in codes:
                 self._named[kind, folded(code.label)].append(code)
-            for code, other in ((code, x) for code in codes for x in (code.id, *code.variants[:1])):
-                self._named.setdefault((kind, folded(other)), [code])
+            for code in codes:
+                for other in (code.id, *code.variants[:1]):
+                    self._named.setdefault((kind, folded(other)), [code])
 
     def add(
         self, name: str, text: Any, answers: Mapping[str, Any], written: _Marks | None, place: str, by: str
@@ -121,7 +123,7 @@ class _Reader:
         own = folded(self.labelled.comments[name].text)
         if isinstance(text, str) and len(own) > 20 and folded(text)[:20] not in ("", own[:20]):
             raise FramesError(
-                f"{place}: the text is not that of comment {name!r}. If you sorted the rows, sort every column."
+                f"{place}: the text is not that of comment {name!r}. Sort all the columns together."
             )
         stance, codes = None, dict[Code, bool]()
         for kind, cell in answers.items():
@@ -164,7 +166,9 @@ class _Reader:
         if re.fullmatch(r"[\d\s;,.|/+']+", cell):  # Excel may have made 1.2 of "1,2"
             return [name for name in re.findall(r"\d+", cell) if name != "0"]
         if folded(cell) in _NONE and (kind, folded(cell)) in self._named:
-            raise FramesError(f"{place}: a {kind} is named {cell!r}. Give its number for it, or 0 for no {kind}.")
+            raise FramesError(
+                f"{place}: a {kind} is named {cell!r}. Give its number for it, or 0 for no {kind}."
+            )
         if folded(cell) in _NONE:
             return []
         names = [cell] if (kind, folded(cell)) in self._named else re.split(r"[;|\n]", cell)

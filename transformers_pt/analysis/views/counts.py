@@ -6,7 +6,6 @@ from typing import Any
 from transformers_pt.analysis.checks import kind_of
 from transformers_pt.analysis.views.argument_map import argument_map
 from transformers_pt.analysis.views.labels import Labelled
-from transformers_pt.core.codes import Code
 from transformers_pt.core.counts import Counts
 
 COUNT_COLUMNS = ["discussion", "kind", "name", "group", "matched", "estimate", "low", "high", "checked"]

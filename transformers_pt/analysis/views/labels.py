@@ -162,7 +162,9 @@ class Labelled:
     def stance_chances(self, stance: str) -> np.ndarray:
         """Likewise. Where the side could not be told, pro and con share the probability."""
         found = [(self.map.stances if self.map else {}).get(name, ("unclear", 0.5)) for name in self.kept]
-        unsure = ({"pro": p_pro, "con": 1 - p_pro}.get(stance, 0) * (own == "unclear") for own, p_pro in found)
+        unsure = (
+            {"pro": p_pro, "con": 1 - p_pro}.get(stance, 0) * (own == "unclear") for own, p_pro in found
+        )
         return np.array([own == stance for own, _ in found]) + np.fromiter(unsure, float)
 
     @cached_property
@@ -188,7 +190,9 @@ class Labelled:
     def counted(self) -> dict[Counted, Code]:
         """The codes that are shown, by the names that figures have for them."""
         codes: dict[Counted, Code] = {("point", at): code for at, code in enumerate(self.points)}
-        return codes | {("frame", x.id): x for x in self.frames} | {("subject", x.id): x for x in self.subjects}
+        return (
+            codes | {("frame", x.id): x for x in self.frames} | {("subject", x.id): x for x in self.subjects}
+        )
 
     def _said(self) -> dict[Counted, Answers]:
         said = {
@@ -222,7 +226,9 @@ class Labelled:
         """Stances that people gave have a claim even where the model saw none."""
         if not self.map or self.map.claim:
             return self.map.claim if self.map else ""
-        return (" ".join(self.findings.discussion.title.split()) or "not stated") if self.decided_stances else ""
+        return (
+            (" ".join(self.findings.discussion.title.split()) or "not stated") if self.decided_stances else ""
+        )
 
     @cached_property
     def labels(self) -> tuple[Label, ...]:
@@ -286,7 +292,9 @@ class Labelled:
     def common(self) -> dict[str, Any]:
         """The fields that a summary and a map share."""
         sizes = {code: len(self.members(code)) for code in self.frames}
-        subjects = [Found(code, {each.comment: each.span for each in self.members(code)}) for code in self.subjects]
+        subjects = [
+            Found(code, {each.comment: each.span for each in self.members(code)}) for code in self.subjects
+        ]
         return {
             "discussion": self.findings.discussion,
             "labels": self.labels,
@@ -306,10 +314,11 @@ def is_withdrawn(comment: Comment) -> bool:
     return is_taken_down(comment.withdrawn) or bool(gone(comment.text))
 
 
-def _meaning(codes: Iterable[Code]) -> str:
+def _meaning(codes: Sequence[Code]) -> str:
     """A code is what it is matched by, so one that is only renamed keeps its checks."""
-    texts = {folded(text) for x in codes for text in (*(x.variants or [x.label]), *x.words)}
-    return digest(sorted(texts))[:8]
+    texts = {folded(text) for x in codes for text in (*(x.variants or [x.label]), *x.words, *x.examples)}
+    rules = sorted((x.must_have, x.must_not_have) for x in codes if x.must_have or x.must_not_have)
+    return digest((sorted(texts), rules))[:8]
 
 
 def _by_comment(labelled: Labelled, codes: Sequence[Code]) -> dict[str, list[int]]:

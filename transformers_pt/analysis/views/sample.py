@@ -10,8 +10,10 @@ from transformers_pt.core.estimates import Answers
 
 
 class Samples:
-    def __init__(self, kept: Sequence[str], keys: Mapping[str, str], log: Iterable[tuple[str, Decision]]) -> None:
-        """`kept` are ids, and `keys` are by id. The `log` pairs each decision with the label that it is for."""
+    def __init__(
+        self, kept: Sequence[str], keys: Mapping[str, str], log: Iterable[tuple[str, Decision]]
+    ) -> None:
+        """`kept` are ids, and `keys` are by id. The `log` has each decision under its label of today."""
         self._positions = {name: at for at, name in enumerate(kept)}
         #: The ids in the random order.
         self.order = sorted(kept, key=keys.__getitem__)

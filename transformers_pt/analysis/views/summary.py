@@ -65,7 +65,9 @@ class _Sections:
         best = [each for each in entries if each.comment in members]
         others = [x for x in entries if x.comment not in members and x.comment not in matched]
         others = [
-            x for x in others if labelled.status(x.comment) == KEPT and x.comment not in labelled.answers(code)
+            x
+            for x in others
+            if labelled.status(x.comment) == KEPT and x.comment not in labelled.answers(code)
         ]
         if labelled.options.pipeline != "default" and code.kind != ABOUT:  # it ranks those too
             best, others = sorted([*best, *others], key=entries.index), []
