@@ -9,7 +9,7 @@ from statsmodels.stats.proportion import proportion_confint
 from survey import COST, FAIR, LETTER
 
 import transformers_pt as tp
-from transformers_pt.core.shares import wilson
+from transformers_pt.core.sampling import wilson
 
 CLAIM = "Buses should be free"
 TAX = "The scheme would cost taxpayers millions, and shops would lose profit and cut wages and prices."

@@ -68,7 +68,7 @@ def test_readers_are_told_what_was_left_out(format):
     )
     for fact in [
         "Few or none found: Morality.",
-        "about 4 comments (50%)",
+        "4 comments matched",
         "encoder: tiny",
         "Short.",
         "-3 votes",

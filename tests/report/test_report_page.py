@@ -220,7 +220,7 @@ def test_past_a_limit_the_page_holds_a_sample_and_says_so(visit, monkeypatch, li
     assert len(html.encode()) < 150_000
     page = visit(html)
     held = re.search(r"random sample of (\d+) of the 408 comments", page.locator(".masthead").inner_text())[1]
-    expect(page.locator(".chart .extent").last).to_contain_text("about 402 comments")
+    expect(page.locator(".chart .extent").last).to_contain_text("402 comments matched")
     page.locator(".headcount a").click()
     expect(page.locator(".tally span")).to_have_text(re.compile(f"^{held} comments .* in this page’s sample"))
     page.keyboard.press("Escape")

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import RESPONDENT, Discussion
-from transformers_pt.core.estimates import UNMEASURED, Answers
-from transformers_pt.core.figures import Counted, Figures
+from transformers_pt.core.estimates import UNMEASURED, Counted
 from transformers_pt.core.labels import KEPT, Label, Tally, dropped
 from transformers_pt.core.languages import Language
 from transformers_pt.core.subjects import Found
+
+if TYPE_CHECKING:
+    from transformers_pt.core.evidence import Answers
+    from transformers_pt.core.figures import Figures
 
 _NAMED = 0.8  # with authors for a smaller share of the comments, a count of people would mislead
 
@@ -36,11 +40,13 @@ class Counts:
     #: The columns that the labels' groups come from.
     by: str = ""
     #: What people have said, for each label that has a decision.
-    answers: Mapping[Counted, Answers] = field(default_factory=dict, repr=False, compare=False)
+    answers: Mapping[Counted, "Answers"] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
-    def figures(self) -> Figures:
+    def figures(self) -> "Figures":
         """How many comments truly have each label. Every other number here is one of matches."""
+        from transformers_pt.core.figures import Figures  # NumPy would slow --help
+
         counted = list(self.counted())
         members, sources = {key: own for key, own, _ in counted}, {key: x for key, _, x in counted}
         return Figures(self.kept_labels, members, sources, self.answers, self.language.code, self.unread)

@@ -7,12 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from transformers_pt.core import shares
-from transformers_pt.core.estimates import UNMEASURED, Answers, Difference, Estimate, Evidence, any_of
+from transformers_pt.core.estimates import UNMEASURED, Counted, Difference, Estimate, any_of
+from transformers_pt.core.evidence import Answers, Evidence
 from transformers_pt.core.labels import Label, Tally
-
-#: What is counted: ("stance", a stance), ("point", a cluster), ("frame", an id) or ("subject", an id).
-#: As in a report, the frames include the subjects that stand among them.
-Counted = tuple[str, str | int]
 
 
 class Figures:

@@ -6,10 +6,13 @@ estimator. The range is Wilson's, less the variance that the model explains. So 
 sample's own, and it stays open for a code that the sample never saw.
 """
 
-import math
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Z = 1.959964  # 95%
 

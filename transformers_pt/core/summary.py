@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.figures import Counted
+from transformers_pt.core.estimates import Counted
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import Label
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import numpy as np
 
 from transformers_pt.analysis.decisions import Decision
-from transformers_pt.core.estimates import Answers
+from transformers_pt.core.evidence import Answers
 
 
 class Samples:
