@@ -23,7 +23,8 @@ class Survey:
         self.stances = dict(zip(self.ids, rng.choice(["pro", "con"], size).tolist(), strict=True))
         self.points = {x: {n for n in self.ids if rng.random() < share} for x, share in SHARES.items()}
         self.matched = {
-            x: [n for n in self.ids if (n in own) != (rng.random() < errors)] for x, own in self.points.items()
+            x: [n for n in self.ids if (n in own) != (rng.random() < errors)]
+            for x, own in self.points.items()
         }
         self.read = {n: "con" if rng.random() < errors else x for n, x in self.stances.items()}
 

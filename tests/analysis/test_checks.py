@@ -87,7 +87,10 @@ def test_skipped_comments_come_again_and_widen_the_range(survey, how):
     is_hard = rows.index % 6 == 3
     if how == "left empty":
         analysis.record(rows.assign(points=rows["points"].mask(is_hard)))
-    for part in {"left out": [rows[~is_hard]], "one at a time": [[x] for x in rows[~is_hard].to_dict("records")]}.get(how, ()):
+    for part in {
+        "left out": [rows[~is_hard]],
+        "one at a time": [[x] for x in rows[~is_hard].to_dict("records")],
+    }.get(how, ()):
         analysis.record(part)
     assert list(analysis.to_check(10)["comment"]) == list(rows["comment"][is_hard])
     own, full = (overall(each).loc[SHOPS] for each in (analysis, whole))
@@ -133,7 +136,10 @@ def test_an_analysis_of_format_1_takes_checks_and_keeps_its_decisions(tmp_path):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        ({"points": [["Shops will closed"]]}, "row 1 of the checks: there is no point .* Did you mean 'Shops will close'"),
+        (
+            {"points": [["Shops will closed"]]},
+            "row 1 of the checks: there is no point .* Did you mean 'Shops will close'",
+        ),
         ({"stance": "maybe"}, "should be pro, con, none or unclear"),
         ({"stance": "pro", "comment": "r999"}, "no comment 'r999'"),
         ({"stance": "pro", "discussion": "other"}, "no discussion 'other'"),
@@ -160,7 +166,10 @@ def test_every_format_gives_the_range_and_says_what_it_rests_on(survey, format, 
     check(analysis := survey.analysis(by=("Area",)), survey, checks)
     low, high = overall(analysis).loc[SHOPS, ["low", "high"]]
     text = " ".join(tp.map_arguments(analysis).render(format).split())
-    assert {"csv": f",{low},{high},{checks},", "jsonl": f'"low": {low}, "high": {high}, "checked": {checks}'}.get(format, f"{low}–{high}") in text
+    assert {
+        "csv": f",{low},{high},{checks},",
+        "jsonl": f'"low": {low}, "high": {high}, "checked": {checks}',
+    }.get(format, f"{low}–{high}") in text
     assert re.search("19 times in 20" if checks else "(four|4) times in (five|5)", text)
     if format in ("text", "md"):
         assert not re.search(r"(?<![–\d])\d+%", text) and "may be nothing" in text
@@ -169,10 +178,15 @@ def test_every_format_gives_the_range_and_says_what_it_rests_on(survey, format, 
 def test_every_tally_in_jsonl_has_its_range(survey):
     def tallies(value):
         inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        return [*[value] * (isinstance(value, dict) and "copies" in value), *(x for y in inner for x in tallies(y))]
+        return [
+            *[value] * (isinstance(value, dict) and "copies" in value),
+            *(x for y in inner for x in tallies(y)),
+        ]
 
     found = tallies(json.loads(tp.summarize(survey.analysis(by=("Area",))).render("jsonl")))
-    assert len(found) > 20 and all(x["low"] <= x["estimate"] <= x["high"] and x["checked"] == 0 for x in found)
+    assert len(found) > 20 and all(
+        x["low"] <= x["estimate"] <= x["high"] and x["checked"] == 0 for x in found
+    )
 
 
 def fill(path, survey):

@@ -79,14 +79,18 @@ def test_ranges_hold_when_only_false_matches_are_picked_and_corrected(when):
     held = []
     for truth, matched, drawn, _ in trials("six times too many", 80):
         picked = np.flatnonzero(matched & ~truth)
-        each = estimate(truth, matched, drawn, **{when: picked if when == "early" else np.setdiff1d(picked, drawn)})
+        each = estimate(
+            truth, matched, drawn, **{when: picked if when == "early" else np.setdiff1d(picked, drawn)}
+        )
         held.append(holds(each, truth.sum()))
     assert np.mean(held) >= 0.93
 
 
 def test_ranges_hold_in_a_group():
     group = np.arange(300)
-    held = [holds(estimate(x, matched, drawn, among=group), x[group].sum()) for x, matched, drawn, _ in trials()]
+    held = [
+        holds(estimate(x, matched, drawn, among=group), x[group].sum()) for x, matched, drawn, _ in trials()
+    ]
     assert np.mean(held) >= 0.93
 
 
@@ -105,7 +109,10 @@ def test_a_range_keeps_to_the_decisions_and_closes_only_when_all_are_made():
         size = rng.integers(1, 40)
         truth, matched, order = rng.random(size) < rng.random(), rng.random(size) < 0.5, rng.permutation(size)
         drawn, later = order[: rng.integers(size + 1)], np.flatnonzero(rng.random(size) < rng.random() ** 2)
-        each, known = estimate(truth, matched, drawn, later=later), truth[np.union1d(drawn, later).astype(int)]
+        each, known = (
+            estimate(truth, matched, drawn, later=later),
+            truth[np.union1d(drawn, later).astype(int)],
+        )
         assert known.sum() <= each.low <= each.estimate <= each.high <= size - (~known).sum()
         assert (each.low == each.high) == (len(known) == size)
 
@@ -123,7 +130,9 @@ def test_the_checks_that_a_margin_is_said_to_need_reach_it():
 def test_an_unchecked_range_allows_that_a_form_letter_is_matched_wrongly():
     is_copy = np.arange(500) >= 100
     matched = is_copy | (np.arange(500) < 10)
-    each = Evidence("point", "en", matched, np.zeros(500, bool), is_copy, np.ones(500)).estimate(np.arange(500))
+    each = Evidence("point", "en", matched, np.zeros(500, bool), is_copy, np.ones(500)).estimate(
+        np.arange(500)
+    )
     assert each.low <= 10 and each.high >= 410
 
 
@@ -146,4 +155,6 @@ def test_the_estimate_and_its_width_agree_with_ppi_python():
     theirs = truth[sample], chances[sample], chances[len(sample) :]
     ours = sampling.fit(truth[sample], sample, chances, np.ones(len(chances)))
     assert ours.share == pytest.approx(ppi_mean_pointestimate(*theirs)[0], abs=0.001)
-    assert ours.range(len(sample), len(chances)) == pytest.approx(np.ravel(ppi_mean_ci(*theirs, 0.05)), abs=0.002)
+    assert ours.range(len(sample), len(chances)) == pytest.approx(
+        np.ravel(ppi_mean_ci(*theirs, 0.05)), abs=0.002
+    )

@@ -242,7 +242,7 @@ def test_a_damaged_file_is_named_and_left_alone(cli, source, saved, damage):
 
 def test_a_newer_file_says_so(saved):
     with closing(sqlite3.connect(saved)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(tp.FramesError, match="a newer pt-frames wrote it"):
         tp.summarize(saved)
 

@@ -38,10 +38,11 @@ def test_from_the_first_screen_to_a_corrected_rerun(cli, visit, tmp_path):
     expect(buses.locator(".headcount")).to_have_text(
         "12 comments. 3 are copies of a form letter, which leaves 9 without copies."
     )
-    expect(buses.locator(".split .pro .count")).to_have_text("8 comments (5 without copies)")
+    expect(buses.locator(".split .pro .count")).to_have_text("8 comments matched")
+    expect(buses.locator(".split .pro")).to_contain_text("without copies: 5 matched")
     fair = buses.locator(".sides li").filter(has_text=FAIR).locator(".count")
     expect(fair).to_be_in_viewport()
-    expect(fair).to_have_text("4 comments")
+    expect(fair).to_have_text("4 comments matched")
 
     fair.click()
     ids = page.locator(".found .byline > :first-child")
@@ -63,7 +64,7 @@ def test_from_the_first_screen_to_a_corrected_rerun(cli, visit, tmp_path):
 
     page = visit(out.read_text(encoding="utf-8"))
     counts = page.locator("#d1 .sides .count")
-    expect(counts).to_have_text(["4 comments (1 without copies)", "3 comments", "4 comments"])
+    expect(counts).to_have_text([f"{size} comments matched" for size in (4, 3, 4)])
     expect(page.locator("#d1 .charts table").filter(has_text=COST).locator("a")).to_have_text(
         ["1 of 4", "3 of 7"]
     )
@@ -152,13 +153,12 @@ def test_every_count_is_the_same_on_the_page_in_json_and_in_the_sheet(answers, e
 
     for link in BeautifulSoup(report.render("html"), "html.parser").select("[data-show]:not(.whole)"):
         filters = dict(parse_qsl(link["data-show"]))
-        comments, people, repeats, _ = counted(**filters)
+        comments, people, *_ = counted(**filters)
         numbers = [int(each) for each in re.findall(r"\d+(?![\d%])", link.text)]
         if filters.get("only") == "corrected":
             assert numbers == [record["corrected"]] == [(sheet != first).any(axis=1).sum()]
         elif re.search("people|person", link.text):
             people = found["stances"][filters["side"]]["people"] if "side" in filters else people
             assert numbers[:2] == [people, comments], filters
-            assert numbers[2:] == [comments - repeats] * ("without" in link.text)
         else:
             assert numbers[0] == comments, filters

@@ -18,10 +18,11 @@ def test_a_map_reads_from_the_split_to_the_points_to_what_is_left(format):
     rest = " ".join(Report([debate_map()]).render(format).split())
     split = ["Claim: Ban cars", "Pro", "4 people, 5 comments", "Con", "2 people", "Takes no side", "1 person"]
     points = [
-        "The 3 points cover 7 of 8 comments (88%)",
+        "The 3 points match 7 of 8 comments",
         "Points for",
         "Walkers",
-        "2 people, 3 comments · Economic",
+        "2 people, 3 comments matched; likely",
+        "· Economic",
     ]
     for part in [
         *split,

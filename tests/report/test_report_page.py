@@ -200,14 +200,14 @@ def test_ten_thousand_comments_fit_in_ten_megabytes(visit):
     html = long_debate(10_000, 150).render("html")
     assert len(html.encode()) < 10**7
     page = visit(html)
-    page.locator(".chart .extent").last.click()
+    page.locator(".chart .count").last.click()
     expect(page.locator(".tally span")).to_have_text("10,002 comments by 10,000 people.", timeout=30_000)
 
 
 def test_a_compressed_page_lists_its_comments_a_page_at_a_time(visit, monkeypatch):
     monkeypatch.setattr(page_data, "_PLAIN_UP_TO", 0)
     page = visit(long_debate(120, 5).render("html"))
-    page.locator(".chart .extent").last.click()
+    page.locator(".chart .count").last.click()
     page.get_by_text("Show more (72 left)").click()
     expect(listed(page)).to_have_count(100)
 

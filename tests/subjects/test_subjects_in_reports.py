@@ -45,8 +45,8 @@ def test_every_format_has_the_same_counts(report):
     assert [int(row["subject_comments"]) for row in rows] == SIZES
     for format in ("text", "md", "html"):
         shown = report.render(format).partition(HEADING)[2]
-        assert all(f"about {size} comments ({5 * size}%)" in shown for size in SIZES)
-        assert "15 of 20 comments (75%)" in shown
+        assert all(f"{size} comments matched" in shown for size in SIZES)
+        assert "15 of 20 comments" in shown
 
 
 @pytest.mark.parametrize(("frames", "is_first"), [("", True), ("economic", False)])
@@ -64,8 +64,8 @@ def test_a_count_opens_to_its_comments_and_follows_corrections(survey):
     with chromium() as browser:
         page = browser.new_page(offline=True)
         page.set_content(html)
-        count = page.locator(".subjects li").filter(has_text="Marijuana").locator(".extent")
-        expect(count).to_have_text("about 3 comments (16%)")
+        count = page.locator(".subjects li").filter(has_text="Marijuana").locator(".count")
+        expect(count).to_have_text("3 comments matched")
         count.click()
         expect(page.locator(".found > li")).to_have_count(3)
         page.get_by_label("Group", exact=True).select_option("North")

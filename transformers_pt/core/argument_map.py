@@ -7,8 +7,7 @@ from functools import cached_property
 from transformers_pt.core.codes import POINT, Code
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.estimates import EXACT, UNMEASURED
-from transformers_pt.core.estimates import Counted
+from transformers_pt.core.estimates import EXACT, UNMEASURED, Counted
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import STANCES, Label, Tally, split
 

@@ -66,7 +66,7 @@ def without_copies(result: Result, kind: str, key: str | int) -> str:
         return ""
     figure = amount(result, own) * has_range(result, kind, key)
     size = f"{own.matched:,}" + " matched" * (own.basis != EXACT)
-    return f"without copies {', '.join(filter(None, [size, figure]))}"
+    return f"without copies: {', '.join(filter(None, [size, figure]))}"
 
 
 def phrase(result: Result, kind: str, key: str | int, tally: Tally | None = None) -> str:

@@ -19,8 +19,8 @@ from transformers_pt.core.argument_map import STATED
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.evidence import Answers
 from transformers_pt.core.estimates import Counted
+from transformers_pt.core.evidence import Answers
 from transformers_pt.core.labels import KEPT, STANCES, Label
 from transformers_pt.core.sheet import folded
 from transformers_pt.core.subjects import Found
