@@ -138,7 +138,7 @@ def test_an_analysis_of_format_1_takes_checks_and_keeps_its_decisions(tmp_path):
     [
         (
             {"points": [["Shops will closed"]]},
-            "row 1 of the checks: there is no point .* Did you mean 'Shops will close'",
+            "row 1 .* no point .* Did you mean 'Shops will close'",
         ),
         ({"stance": "maybe"}, "should be pro, con, none or unclear"),
         ({"stance": "pro", "comment": "r999"}, "no comment 'r999'"),
@@ -176,17 +176,11 @@ def test_every_format_gives_the_range_and_says_what_it_rests_on(survey, format, 
 
 
 def test_every_tally_in_jsonl_has_its_range(survey):
-    def tallies(value):
-        inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        return [
-            *[value] * (isinstance(value, dict) and "copies" in value),
-            *(x for y in inner for x in tallies(y)),
-        ]
-
-    found = tallies(json.loads(tp.summarize(survey.analysis(by=("Area",))).render("jsonl")))
-    assert len(found) > 20 and all(
-        x["low"] <= x["estimate"] <= x["high"] and x["checked"] == 0 for x in found
-    )
+    objects = []
+    json.loads(tp.summarize(survey.analysis(by=("Area",))).render("jsonl"), object_hook=objects.append)
+    tallies = [each for each in objects if "copies" in each]
+    assert len(tallies) > 20
+    assert all(x["low"] <= x["estimate"] <= x["high"] and x["checked"] == 0 for x in tallies)
 
 
 def fill(path, survey):

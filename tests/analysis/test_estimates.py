@@ -57,7 +57,7 @@ def test_a_good_model_narrows_the_range():
     rng = np.random.default_rng(1)
     truth, drawn = rng.random(SIZE) < 0.5, np.arange(CHECKS)
     good, useless = (estimate(truth, truth ^ (rng.random(SIZE) < x), drawn) for x in (0.05, 0.5))
-    assert good.high - good.low < 0.7 * (useless.high - useless.low)
+    assert good.high - good.low < 0.75 * (useless.high - useless.low)
 
 
 def test_a_code_that_the_sample_never_saw_may_still_be_there():

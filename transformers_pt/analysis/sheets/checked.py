@@ -121,7 +121,7 @@ class _Reader:
         if (status := self.labelled.status(name)) != KEPT:
             raise FramesError(f"{place}: comment {name!r} is dropped ({status}), so it has nothing to check.")
         own = folded(self.labelled.comments[name].text)
-        if isinstance(text, str) and len(own) > 20 and folded(text)[:20] not in ("", own[:20]):
+        if isinstance(text, str) and len(own) > 8 and folded(text)[:20] not in ("", own[:20]):
             raise FramesError(
                 f"{place}: the text is not that of comment {name!r}. Sort all the columns together."
             )

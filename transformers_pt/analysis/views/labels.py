@@ -65,7 +65,7 @@ class Labelled:
             for each in held.values():
                 self._take_in(each)
         self._log = [each for each in own if each.meaning in ("", self.meanings.get(each.label))]
-        self._checked = {each.label for each in own if each.is_drawn}
+        self._checked = {each.label for each in own if each.meaning}
         latest = by_comment(self._log)
         #: By comment id and label.
         self.decided = {name: latest[key] for key, name in names.items() if key in latest}
@@ -183,7 +183,7 @@ class Labelled:
 
     @property
     def checked_kinds(self) -> set[str]:
-        """Those that a random check has ever answered for, whatever has changed since."""
+        """Those that a check has ever answered for, whatever has changed since."""
         return {label.partition(":")[0] for label in self._checked}
 
     @cached_property
