@@ -66,7 +66,7 @@ class Analysis:
         return self.changed(findings=tuple(by_id[each] for each in ids))
 
     def labelled(self) -> list[Labelled]:
-        by, groups = read_groups(self.discussions, self.options.by)
+        by, groups = read_groups(self.discussions, self.options.by, self.options.merged_values)
         return [
             Labelled(
                 each, self.options, self.log, by, groups.get(name, {}), self.sheet_warnings.get(name, ())

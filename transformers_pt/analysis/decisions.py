@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 STATUS, STANCE = "status", "stance"
+#: Whether the comment is to be quoted.
+STAR = "star"
 YES, NO = "yes", "no"
 #: The value that takes a decision back.
 UNDECIDED = ""
@@ -13,9 +15,9 @@ UNDECIDED = ""
 class Decision(NamedTuple):
     #: As `Findings.key` gives it.
     comment: str
-    #: `STATUS`, `STANCE` or a code's key.
+    #: `STATUS`, `STANCE`, `STAR` or a code's key.
     label: str
-    #: A status, a stance or, for a code, `YES` or `NO`.
+    #: A status, a stance or, for a code or a star, `YES` or `NO`.
     value: str
     #: The code's name at the time. A point that no model found is known by this alone.
     name: str

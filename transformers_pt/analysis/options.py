@@ -35,6 +35,8 @@ class Options:
     frames: tuple[str, ...] | None = None
     stance: bool = False
     by: tuple[str, ...] = ()
+    #: By a column of `by`, the group that some of its values count for, as a street may for an area.
+    merged_values: dict[str, dict[str, str]] = field(default_factory=dict)
     weight_column: str | None = None
 
     def __post_init__(self) -> None:

@@ -78,7 +78,7 @@ def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> li
 
 def _check_columns(discussions: Sequence[Discussion], options: Options, *, is_saved: bool) -> None:
     try:
-        read_groups(discussions, options.by)
+        read_groups(discussions, options.by, options.merged_values)
         for each in discussions:
             read_weights(each, options.weight_column)
     except MissingColumnError as error:

@@ -33,6 +33,8 @@ class Label:
     stamp: str = field(default="", compare=False, repr=False)
     #: From `--weight-column`; 0 or more.
     weight: float = 1.0
+    #: Whether a person chose it as a quote. One that is dropped or confidential never is.
+    is_starred: bool = field(default=False, compare=False)
 
     @property
     def corrected(self) -> bool:

@@ -1,7 +1,7 @@
 """The groups of each comment, from columns of its row."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from transformers_pt.analysis.views.choices import options
 from transformers_pt.analysis.views.columns import MissingColumnError
@@ -19,12 +19,12 @@ _SHOWN = 40  # characters of a column's name, before each of its groups
 
 
 def read_groups(
-    discussions: Sequence[Discussion], columns: Sequence[str]
+    discussions: Sequence[Discussion], columns: Sequence[str], merged: Mapping[str, Mapping[str, str]]
 ) -> tuple[str, dict[str, dict[str, tuple[str, ...]]]]:
-    """The columns' own names, and the groups by discussion and comment."""
+    """The columns' own names, and the groups by discussion and comment. See `Options.merged_values`."""
     if not columns:
         return "", {}
-    read = dict(_column(discussions, column) for column in columns)
+    read = dict(_column(discussions, column, merged) for column in columns)
     short = {name: name if len(name) <= _SHOWN else f"{name[:_SHOWN]}…" for name in read}
     if len(set(short.values())) < len(read):
         short = {name: name for name in read}
@@ -39,8 +39,10 @@ def read_groups(
     return " and ".join(read), {each.id: {c.id: next(rows) for c in each.comments} for each in discussions}
 
 
-def _column(discussions: Sequence[Discussion], column: str) -> tuple[str, list[list[str]]]:
-    """Its name, and each comment's groups. Case and spacing make no group."""
+def _column(
+    discussions: Sequence[Discussion], column: str, merged: Mapping[str, Mapping[str, str]]
+) -> tuple[str, list[list[str]]]:
+    """Its name, and each comment's groups."""
     positions: dict[tuple[str, ...], int] = {}
     cells = []
     for discussion in discussions:
@@ -50,15 +52,25 @@ def _column(discussions: Sequence[Discussion], column: str) -> tuple[str, list[l
                 positions[header] = position(header, column, discussion)
             cells.append(_cell(header, row, positions[header]))
     name = next((one_line(header[at]) for header, at in positions.items()), "") or column
-    groups = [[one_line(fields.identifier(x) or BLANK) for x in own or [""]] for own in options(cells, name)]
-    spellings = Counter(group for own in groups for group in own)
-    usual = {each.casefold(): each for each in sorted(spellings, key=lambda x: (spellings[x], x.swapcase()))}
-    if len(usual) > MOST:
+    groups = values(cells, name, merged.get(name) or merged.get(column, {}))
+    if len(usual := {group for own in groups for group in own}) > MOST:
         raise FramesError(
             f"--by {column!r}: the column has {len(usual):,} different values, past the limit of {MOST} "
-            "groups. Add a column that sorts them into fewer, such as age bands."
+            "groups. Merge some on the review page, or add a column that sorts them into fewer."
         )
-    return name, [list(dict.fromkeys(usual[each.casefold()] for each in own)) for own in groups]
+    return name, groups
+
+
+def values(cells: Sequence[str], question: str, merged: Mapping[str, str]) -> list[list[str]]:
+    """Each cell's groups. Case and spacing make no group."""
+    into = {value.casefold(): group for value, group in merged.items()}
+    found = (
+        [one_line(fields.identifier(x) or BLANK) for x in own or [""]] for own in options(cells, question)
+    )
+    groups = [[into.get(each.casefold(), each) for each in own] for own in found]
+    spellings = Counter(group for own in groups for group in own)
+    usual = {each.casefold(): each for each in sorted(spellings, key=lambda x: (spellings[x], x.swapcase()))}
+    return [list(dict.fromkeys(usual[each.casefold()] for each in own)) for own in groups]
 
 
 def _cell(header: Sequence[str], row: Sequence[str], at: int) -> str:

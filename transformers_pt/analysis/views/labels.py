@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision, by_comment
+from transformers_pt.analysis.decisions import NO, STANCE, STAR, STATUS, YES, Decision, by_comment
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.merging import merged
@@ -60,7 +60,9 @@ class Labelled:
         self._known |= heads
         self._strange: dict[str, Decision] = {}
         names = {key: name for name, key in self.keys.items()} if self.log else {}
-        own = [each for each in self.log if each.comment in names]
+        own = [each for each in self.log if each.comment in names and each.label != STAR]
+        stars = {names[x.comment]: x.value for x in self.log if x.label == STAR and x.comment in names}
+        self._starred = {name for name, value in stars.items() if value == YES}
         for held in by_comment(each for each in own if not each.meaning).values():
             for each in held.values():
                 self._take_in(each)
@@ -126,6 +128,9 @@ class Labelled:
         found = self.findings.dropped.get(name, KEPT)
         decided = self.decided.get(name, {}).get(STATUS)
         return found if decided is None or is_withdrawn(self.comments[name]) else decided.value
+
+    def is_starred(self, name: str) -> bool:
+        return name in self._starred and self.status(name) == KEPT and not self.comments[name].confidential
 
     def answers(self, code: Code) -> Mapping[str, bool]:
         """By comment id, whether it has the code, where that was decided."""
@@ -244,6 +249,7 @@ class Labelled:
                 groups=self.groups.get(name, ()),
                 stamp=self.stamp(name),
                 weight=self._weights.get(comment.row, 1.0),
+                is_starred=self.is_starred(name),
             )
             for name, comment in self.comments.items()
         ]
