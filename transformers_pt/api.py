@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 Table: TypeAlias = "str | Path | pd.DataFrame | None"
 File: TypeAlias = str | Path | None
+Answers: TypeAlias = str | float | Sequence[str | float] | None
 View = TypeVar("View", bound=Result)
 
 
@@ -48,6 +49,9 @@ def summarize(
     about: str | Sequence[str] | None = None,
     by: str | Sequence[str] | None = None,
     weight_column: str | None = None,
+    side_column: str | None = None,
+    pro: Answers = None,
+    con: Answers = None,
     corrections: Table = None,
     labels: File = None,
     checks: Table = None,
@@ -80,6 +84,9 @@ def summarize(
         about: Subjects to count and rank in place of the frames, or beside those that you name.
         by: A column of the input, or several. Their groups of respondents are compared.
         weight_column: A column of the input with each response's weight.
+        side_column: A closed question that gives each respondent's side. Implies `stance`.
+        pro: Its answer that is in favour, or several. Answers such as Yes and Agree need not be named.
+        con: Likewise, those against.
         corrections: The sheet of labels, or `Report.labels()`, after you have edited it; or another analysis,
             for its decisions. Your labels win.
         labels: A .csv or .xlsx file to write: every input row, with its own columns and its labels.
@@ -110,6 +117,9 @@ def map_arguments(
     models: "Models" = None,
     by: str | Sequence[str] | None = None,
     weight_column: str | None = None,
+    side_column: str | None = None,
+    pro: Answers = None,
+    con: Answers = None,
     corrections: Table = None,
     labels: File = None,
     checks: Table = None,

@@ -1,12 +1,13 @@
 """The arguments of `summarize` and `map_arguments` as options. Several of them are ways into the codebook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from transformers_pt.analysis.analysis import Analysis
 from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views.ticks import spelling
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
@@ -22,11 +23,15 @@ def options_of(
     about: str | Sequence[str] | None = None,
     frames: str | Sequence[str] | None = None,
     by: str | Sequence[str] | None = None,
+    side_column: str | None = None,
+    pro: Any = None,
+    con: Any = None,
     columns: Mapping[str, Any] | None = None,
     **others: Any,
 ) -> Options:
     """An argument that is None leaves the `earlier` option as it is."""
     options = earlier.given(**others, by=_several(by), columns=dict(columns) if columns else None)
+    options = _with_sides(options, side_column, _values(pro), _values(con))
     if variants is not None:
         options = options.with_inventory(_inventory(variants))
     if codebook is not None:
@@ -83,6 +88,25 @@ def names(typed: str | Sequence[str]) -> list[str]:
 
 def _several(value: str | Sequence[str] | None) -> tuple[str, ...] | None:
     return None if value is None else (value,) if isinstance(value, str) else tuple(value)
+
+
+def _values(given: Any) -> tuple[str, ...] | None:
+    """A program may give a scale's numbers as numbers."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return None if given is None else tuple(map(str, given if is_several else [given]))
+
+
+def _with_sides(
+    options: Options, column: str | None, pro: tuple[str, ...] | None, con: tuple[str, ...] | None
+) -> Options:
+    if column is not None and str(column) != options.side_column:
+        options = replace(options, side_column=str(column), pro=(), con=())
+    options = options.given(pro=pro, con=con, stance=True if column else None)
+    if (options.pro or options.con) and not options.side_column:
+        raise FramesError("--pro and --con are answers to a closed question. Name it with --side-column.")
+    if both := [each for each in options.pro if spelling(each) in map(spelling, options.con)]:
+        raise FramesError(f"The answer {both[0]!r} is under both --pro and --con. Give it one side.")
+    return options
 
 
 def _inventory(variants: str | Path | Inventory) -> Inventory:

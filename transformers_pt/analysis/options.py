@@ -38,6 +38,11 @@ class Options:
     #: By a column of `by`, the group that some of its values count for, as a street may for an area.
     merged_values: dict[str, dict[str, str]] = field(default_factory=dict)
     weight_column: str | None = None
+    #: A closed question, and its answers for and against. Without those, the answers speak for themselves.
+    #: None looks for such a column, and "" takes none.
+    side_column: str | None = None
+    pro: tuple[str, ...] = ()
+    con: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.k < 1:
@@ -110,4 +115,4 @@ class Options:
             for x in self.of_kind(kind, discussion)
         ]
         parts = codes, stored.pipeline, stored.models, stored.language, stored.title
-        return digest(parts)[:16]
+        return digest((*parts, "no side column") if self.side_column == "" else parts)[:16]

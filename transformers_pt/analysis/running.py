@@ -12,6 +12,7 @@ from transformers_pt.analysis.arguments import check_discussions, names, options
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.pairing import with_stored_ids
+from transformers_pt.analysis.views import sides
 from transformers_pt.analysis.views.columns import MissingColumnError
 from transformers_pt.analysis.views.groups import read_groups
 from transformers_pt.analysis.views.weights import read_weights
@@ -51,7 +52,7 @@ def analyse(
     check(discussions := chosen(read, discussion))
     ids = [each.id for each in discussions]
     options = sparing_others(options, base, ids)
-    _check_columns(discussions, options, is_saved=bool(saved))
+    _check_columns(discussions, read, options, is_saved=bool(saved))
     correct = None if lender or corrections is None else _corrector(corrections, read, options)
     made = Analysis.of(options, _findings(discussions, options, saved, source))
     for each in filter(None, (saved, earlier)):
@@ -76,11 +77,14 @@ def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> li
     return [by_id[name] for name in wanted]
 
 
-def _check_columns(discussions: Sequence[Discussion], options: Options, *, is_saved: bool) -> None:
+def _check_columns(
+    discussions: Sequence[Discussion], read: Sequence[Discussion], options: Options, *, is_saved: bool
+) -> None:
     try:
         read_groups(discussions, options.by, options.merged_values)
         for each in discussions:
             read_weights(each, options.weight_column)
+        sides.check(discussions, read, options)
     except MissingColumnError as error:
         advice = " An analysis keeps only the columns in use: for another, give the input again."
         raise FramesError(f"{error}{advice * is_saved}") from error

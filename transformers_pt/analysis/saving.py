@@ -1,22 +1,26 @@
 """Saving an analysis: onto what its file already holds, and with only the columns in use."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from transformers_pt.analysis import rerun, store
 from transformers_pt.analysis.analysis import Analysis
+from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views import side_columns, sides, weights
 from transformers_pt.analysis.views.columns import form_column
 from transformers_pt.analysis.views.groups import position
-from transformers_pt.analysis.views.weights import FLAG
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.forms import Form
 from transformers_pt.system import files
 
 logger = logging.getLogger(__name__)
 
 _Header = tuple[str, ...]
+_Columns = dict[_Header, set[int]]
+_FLAGS = {"side_column": sides.FLAG, "weight_column": weights.FLAG}
 _UNIT = "the analysis, input row"  # the input's path may name its owner
 
 
@@ -42,31 +46,53 @@ def save(analysis: Analysis, path: Path) -> Analysis:
 def _parts(analysis: Analysis) -> store.Parts:
     """Without the input's other columns, which may hold names and addresses."""
     discussions, by = analysis.discussions, {}
-    used: dict[_Header, set[int]] = {}
+    used: _Columns = {}
+    spare: _Columns = {}
     for each in discussions:
         for header in {_header(comment) for comment in (*each.comments, *each.other_rows)} - {()}:
             own = used.setdefault(header, set())
-            own.update(at for role, at in each.roles.items() if role != "author" and 0 <= at < len(header))
+            roles = (at for role, at in each.roles.items() if role != "author" and 0 <= at < len(header))
+            spare.setdefault(header, set()).update(roles)
             for column in analysis.options.by:
                 by[column] = name = header[at := position(header, column, each)]
                 own.update([at, *(n for n, other in enumerate(header) if other.startswith(f"{name}/"))])
     options = replace(analysis.options, by=tuple(by.get(each, each) for each in analysis.options.by))
-    forms = [form for each in discussions for form in each.forms] if options.weight_column else []
-    for form in forms:
-        at = form_column(form, analysis.options.weight_column or "", FLAG)
-        used.setdefault(form.header, set()).add(at)
-        options = replace(options, weight_column=form.header[at])
-    findings = tuple(
-        replace(x, discussion=_thinned(x.discussion, used, bool(forms))) for x in analysis.findings
-    )
+    for each in discussions:
+        for form, at in _asked(each, analysis.options):
+            used.setdefault(form.header, set()).add(at)
+    spare = {header: own - used[header] for header, own in spare.items()}
+    used = {header: own | spare.get(header, set()) for header, own in used.items()}
+    for name in (x for x in _FLAGS if getattr(options, x)):
+        form = discussions[0].forms[0]
+        options = options.given(**{name: _name(form, getattr(options, name), name, used[form.header])})
+    findings = tuple(replace(x, discussion=_thinned(x.discussion, used, spare)) for x in analysis.findings)
     return options.as_stored(), findings, analysis.log, analysis.sheet_warnings
+
+
+def _asked(discussion: Discussion, options: Options) -> Iterator[tuple[Form, int]]:
+    """The columns of sides and weights, and those that a report offers for the sides."""
+    offered = side_columns.candidates(discussion)
+    for form in discussion.forms:
+        yield from ((form, each.at) for each in offered if each.form.header == form.header)
+        for name, flag in _FLAGS.items():
+            if column := getattr(options, name):
+                yield form, form_column(form, column, flag)
+
+
+def _name(form: Form, column: str, option: str, kept: Collection[int]) -> str:
+    """A column's position changes when the others go."""
+    at = form_column(form, column, _FLAGS[option])
+    is_unique = [form.header[each] for each in kept].count(form.header[at]) == 1 and form.header[at]
+    return form.header[at] if is_unique else f"#{sorted(kept).index(at) + 1}"
 
 
 def _header(comment: Comment) -> _Header:
     return tuple(name for name, _ in comment.columns)
 
 
-def _thinned(discussion: Discussion, used: dict[_Header, set[int]], has_forms: bool) -> Discussion:
+def _thinned(discussion: Discussion, used: _Columns, spare: _Columns) -> Discussion:
+    """`spare` are the columns that the comments' own fields hold too."""
+
     @cache
     def kept(header: _Header) -> list[int]:
         return sorted(used.get(header, ()))
@@ -77,5 +103,18 @@ def _thinned(discussion: Discussion, used: dict[_Header, set[int]], has_forms: b
     places = kept(_header(discussion.comments[0])) if discussion.comments else []
     roles = {role: places.index(at) for role, at in discussion.roles.items() if at in places}
     comments, other_rows = thinned(discussion.comments), thinned(discussion.other_rows)
-    forms = tuple(replace(x.only(kept(x.header)), unit=_UNIT) for x in discussion.forms if has_forms)
+    forms = tuple(
+        _thinned_form(each, kept(each.header), spare.get(each.header, ())) for each in discussion.forms
+    )
     return replace(discussion, comments=comments, other_rows=other_rows, roles=roles, forms=forms)
+
+
+def _thinned_form(form: Form, kept: list[int], texts: Collection[int]) -> Form:
+    """Its responses stay only if they hold something that the comments' own fields do not."""
+    header, questions = (tuple(names[at] for at in kept) for names in (form.header, form.questions))
+    is_needed = any(at not in texts for at in kept)
+    responses = (
+        each._replace(cells=tuple("" if at in texts else each.cells[at] for at in kept))
+        for each in (form.responses if is_needed else ())
+    )
+    return Form(_UNIT, header, questions, tuple(responses))

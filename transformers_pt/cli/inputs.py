@@ -35,6 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
+    add = parser.add_argument_group("sides from a closed question").add_argument
+    add("--side-column", metavar="COLUMN", help="take each respondent's side from this column")
+    add("--pro", action="append", metavar="VALUE", help="an answer in it that is in favour; repeatable")
+    add("--con", action="append", metavar="VALUE", help="an answer in it that is against; repeatable")
     add = parser.add_argument_group("compare, export and correct").add_argument
     add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
     add("--weight-column", metavar="COLUMN", help="weight each response by the number in this column")
@@ -119,6 +123,9 @@ def sheets(args: argparse.Namespace) -> dict[str, Any]:
     names = (
         "by",
         "weight_column",
+        "side_column",
+        "pro",
+        "con",
         "corrections",
         "labels",
         "checks",

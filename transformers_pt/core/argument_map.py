@@ -76,6 +76,8 @@ class ArgumentMap(Counts):
     unmatched: tuple[Point, ...] = field(repr=False)
     #: The authors' own sentences in the kept comments, mapped or not.
     sentences: int
+    #: "pro" or "con" if the question invites that side, and "" if its answers can show none.
+    invited: str | None = None
     #: The ids of the kept comments that a very long discussion's map leaves out.
     unsampled: frozenset[str] = field(default=frozenset(), repr=False)
 

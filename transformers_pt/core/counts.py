@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import RESPONDENT, Discussion
 from transformers_pt.core.estimates import UNMEASURED, Counted
+from transformers_pt.core.headline import Headline
 from transformers_pt.core.labels import KEPT, Label, Tally, dropped
 from transformers_pt.core.languages import Language
 from transformers_pt.core.subjects import Found
@@ -39,6 +40,8 @@ class Counts:
     note: str = ""
     #: The columns that the labels' groups come from.
     by: str = ""
+    #: The sides of all of a survey's respondents, if a closed question gives them.
+    headline: Headline | None = field(default=None, repr=False)
     #: What people have said, for each label that has a decision.
     answers: Mapping[Counted, "Answers"] = field(default_factory=dict, repr=False, compare=False)
 

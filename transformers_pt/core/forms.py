@@ -1,14 +1,14 @@
 """Everyone who filled in a form, with all their answers, whether or not they wrote a comment."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
 class Response(NamedTuple):
     #: As `Comment.row`.
     row: int
-    #: The same in all the rows of one respondent; None if nothing tells.
-    person: str | None
+    #: The first row of the same respondent.
+    person: int
     cells: tuple[str, ...]
     #: Its line or row in the file.
     line: int
@@ -27,8 +27,3 @@ class Form:
 
     def column(self, at: int) -> list[str]:
         return [each.cells[at] for each in self.responses]
-
-    def only(self, columns: list[int]) -> "Form":
-        header, questions = (tuple(names[at] for at in columns) for names in (self.header, self.questions))
-        responses = (x._replace(cells=tuple(x.cells[at] for at in columns)) for x in self.responses)
-        return replace(self, header=header, questions=questions, responses=tuple(responses))

@@ -63,18 +63,18 @@ def dropped(statuses: Iterable[str], skipped: Mapping[str, int]) -> dict[str, in
 def split(labels: Iterable[Label]) -> dict[str, Tally]:
     """By stance. Each person counts once, on the side of most of their comments that take one."""
     labels = [label for label in labels if label.stance]
-    by_person: dict[str, Counter[str | None]] = {}
+    by_person: dict[str, Counter[str]] = {}
     for label in labels:
-        if person := label.comment.person:
+        if label.stance and (person := label.comment.person):
             by_person.setdefault(person, Counter())[label.stance] += 1
-    people = Counter(map(_stance_of_person, by_person.values()))
+    people = Counter(map(stance_of_person, by_person.values()))
     return {
         stance: Tally.of(label for label in labels if label.stance == stance)._replace(people=people[stance])
         for stance in STANCES
     }
 
 
-def _stance_of_person(comments: Counter[str | None]) -> str:
+def stance_of_person(comments: Counter[str]) -> str:
     if comments["pro"] != comments["con"]:
         return "pro" if comments["pro"] > comments["con"] else "con"
     return "none" if comments["none"] == comments.total() else "unclear"

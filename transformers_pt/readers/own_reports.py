@@ -17,6 +17,7 @@ _REPORT = re.compile(
     r"|SQLite format 3\0(?s:.{40,52})ptfr"  # an analysis
     r'|\{"id": [^\n]*?"comments": \{"read": \d++, "kept": '  # JSON Lines
     rf"|(?:.++\n)+?={{24,}}\r?\n{_COVERAGE}"  # text
+    r"|(?:.++\n)+?={24,}\s++All \d[\d,]*+\s++respondents?,"  # text, of a survey
     rf"|# (?s:.*?)\n{_COVERAGE}"  # Markdown
     r'|<!doctype html>\s++<html lang="\w++">\s++<head>'
     r'(?:\s++<meta [^>]++>)+?\s++<meta http-equiv="x-dns-prefetch'

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.estimates import EXACT, Estimate
+from transformers_pt.core.headline import SIDE, SIDE_GROUPS
 from transformers_pt.core.shares import SMALL, Group, Share
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, map_wording, ranges, subject_wording
@@ -13,6 +14,7 @@ NOTE = (
     "Each share is of the group's own comments, and says nothing of people who did not answer. "
     "A difference is between the group and everyone else."
 )
+_SIDE_NAMES = frozenset(SIDE_GROUPS.values())
 _OVERLAP_NOTE = "A respondent can be in several groups, so their counts do not add up."
 SMALL_NOTE = (
     f"A small group has under {SMALL} people, not counting copies. Do not rank it against the others."
@@ -49,8 +51,11 @@ def blocks(result: Result, most_points: int | None = None) -> dict[str, list[Ite
 
 def _of_map(found: ArgumentMap, most_points: int | None) -> Iterator[tuple[str, list[Item]]]:
     by_group = found.figures.by_group
-    sides = [(x, name) for x, name, _ in map_wording.split(found) if ranges.has_range(found, "stance", x)]
-    yield "Sides", [Item("stance", x, name, by_group("stance", x), x) for x, name in sides]
+    sides = [
+        (x, name) for x, name, _ in map_wording.named_stances(found) if ranges.has_range(found, "stance", x)
+    ]
+    apart = {x: [own for own in by_group("stance", x) if own.group.name not in _SIDE_NAMES] for x, _ in sides}
+    yield "Sides", [Item("stance", x, name, apart[x], x) for x, name in sides if apart[x]]
     for side, heading in map_wording.sides(found).items():
         items = [
             Item("point", x.cluster, excerpts.headline(x).text, by_group("point", x.cluster), side)
@@ -61,11 +66,12 @@ def _of_map(found: ArgumentMap, most_points: int | None) -> Iterator[tuple[str, 
 
 
 def heading(result: Result) -> str:
-    return f"Groups by {result.by}"
+    has_sides = result.by != SIDE and any(each.name in _SIDE_NAMES for each in result.figures.groups)
+    return f"Groups by {result.by}" + f" and by {SIDE}" * has_sides
 
 
 def notes(result: Result) -> str:
-    overlap = any(len(label.groups) > 1 for label in result.kept_labels)
+    overlap = any(len({*label.groups} - _SIDE_NAMES) > 1 for label in result.kept_labels)
     has_small = any(each.is_small for each in result.figures.groups)
     return " ".join([NOTE, *[_OVERLAP_NOTE] * overlap, *[SMALL_NOTE] * has_small])
 

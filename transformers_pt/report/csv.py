@@ -10,7 +10,7 @@ from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import Tally
 from transformers_pt.core.shares import Group
 from transformers_pt.core.summary import Argument, Result, Summary
-from transformers_pt.report import ranges, subject_wording, wording
+from transformers_pt.report import headline, ranges, subject_wording, wording
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, printable
 
@@ -37,7 +37,7 @@ def render(results: Sequence[Result]) -> str:
     writer = csv.DictWriter(table, _columns(results))
     writer.writeheader()
     for result in results:
-        common = {"discussion": result.discussion.id}
+        common = {"discussion": result.discussion.id, **headline.cells(result.headline)}
         for row in _rows(result) if isinstance(result, Summary) else _map_rows(result):
             writer.writerow({column: cell(value) for column, value in {**common, **row}.items()})
     return table.getvalue()
@@ -52,6 +52,7 @@ def _columns(results: Sequence[Result]) -> list[str]:
     kinds += [("group", *_of_groups(result.figures.groups)) for result in results if result.by]
     kinds += [_RANGE_COLUMNS]
     kinds += [_ends(group) for result in results if result.by for group in result.figures.groups]
+    kinds += [tuple(headline.cells(result.headline)) for result in results]
     return list(dict.fromkeys(column for kind in kinds or [_COLUMNS] for column in kind))
 
 

@@ -17,6 +17,7 @@ from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import (
     comparison,
     excerpts,
+    headline,
     map_wording,
     markup,
     page_data,
@@ -99,6 +100,7 @@ def templates() -> jinja2.Environment:
         map_wording=map_wording,
         subject_wording=subject_wording,
         excerpts=excerpts,
+        headline=headline,
         comparison=comparison,
         is_withheld=page_data.is_withheld,
         map_of=map_of,

@@ -16,7 +16,7 @@ from transformers_pt.core.labels import Label, Tally
 from transformers_pt.core.shares import Share
 from transformers_pt.core.subjects import Found
 from transformers_pt.core.summary import Argument, Result, Summary
-from transformers_pt.report import comparison, ranges, wording
+from transformers_pt.report import comparison, headline, ranges, wording
 
 # JSON allows these raw, but they end a line for some readers, steer a terminal or have no UTF-8 form.
 _AWKWARD = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -41,6 +41,7 @@ def record(result: Result) -> dict[str, Any]:
             "left_out": discussion.left_out,
         },
         **({"part": discussion.part} if discussion.part else {}),
+        **({"headline": headline.record(result.headline)} if result.headline else {}),
         "total": _exact(result.total, result),
         "framed": _counts(result.framed, result, result.figures.any_of("frame")),
         "with_subject": _counts(result.with_subject, result, result.figures.any_of("subject")),
@@ -195,6 +196,7 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
     return {
         "claim": map.claim,
         "evidence": map.evidence,
+        **({} if map.invited is None else {"invites": map.invited or "neither"}),
         "mapped": _exact(map.everyone, map),
         "covered": _counts(map.covered, map, map.figures.any_of("point")),
         "stances": {

@@ -2,9 +2,11 @@
 
 from transformers_pt.core.argument_map import SIDES, ArgumentMap, Point
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.estimates import EXACT, Estimate
 from transformers_pt.core.frames import NO_FRAME
+from transformers_pt.core.headline import SIDE_GROUPS
 from transformers_pt.core.labels import Tally
-from transformers_pt.report import ranges, wording
+from transformers_pt.report import headline, ranges, wording
 from transformers_pt.report.safety import one_line
 
 NO_POINTS = "No point was found that two people make."
@@ -14,6 +16,12 @@ _EVIDENCE = {
     "text": "Stances are a model's reading of each comment.",
     "corrections": "Stances are those that the user gave.",
 }
+_INVITED = {
+    "pro": "The question asks only for what speaks for the proposal, so its points are all on that side.",
+    "con": "The question asks only for what speaks against the proposal, so its points are all on that side.",
+    "": "The question does not ask for both sides.",
+}
+_AMONG = {SIDE_GROUPS["pro"]: "those for", SIDE_GROUPS["con"]: "those against"}
 _STANCES = {"pro": "Pro", "con": "Con", "none": "Takes no side", "unclear": "Cannot tell"}
 _SIDES = {"pro": "Points for", "con": "Points against", "unclear": "Points on neither side"}
 
@@ -23,9 +31,14 @@ def claim(map: ArgumentMap) -> str:
 
 
 def split(map: ArgumentMap) -> list[tuple[str, str, Tally]]:
+    """Under a survey's headline there is none: those who answer one question are not all who took part."""
+    return [] if map.headline else named_stances(map)
+
+
+def named_stances(map: ArgumentMap) -> list[tuple[str, str, Tally]]:
     """Each stance to show, with its name. An empty pro or con is a finding, where there is a claim."""
     return [
-        (stance, _STANCES[stance], tally)
+        (stance, (headline.NAMES if map.headline else _STANCES)[stance], tally)
         for stance, tally in map.split.items()
         if map.claim and (tally.comments or tally.people or stance in ("pro", "con"))
     ]
@@ -38,7 +51,17 @@ def side(map: ArgumentMap, stance: str) -> str:
 def stances(map: ArgumentMap) -> str:
     """What the split rests on."""
     once = " A person is matched once, with the side of most of their comments." * map.knows_people
-    return _EVIDENCE[map.evidence] + once if map.claim else ""
+    told = [_authors(map) if map.headline else _EVIDENCE[map.evidence] + once] if map.claim else []
+    if map.invited is not None:
+        told += [_INVITED[map.invited]] + ["Its answers do not show how people split."] * (not map.claim)
+    return " ".join(told)
+
+
+def _authors(map: ArgumentMap) -> str:
+    pro, con = (map.split[each].comments for each in ("pro", "con"))
+    others = f", and {map.kept - pro - con:,} by others" * (map.kept > pro + con)
+    sizes = f"{pro:,} by those for, {con:,} by those against{others}"
+    return f"Comments on this question: {sizes}. A point's shares are of these."
 
 
 def points_cover(map: ArgumentMap) -> str:
@@ -54,16 +77,29 @@ def sides(map: ArgumentMap) -> dict[str, str]:
     """The heading of each side to show; empty for the one list of a map with no sides."""
     if not map.claim and all(point.stance == "unclear" for point in map.points):
         return {"unclear": ""} if map.points else {}
-    return {side: _SIDES[side] for side in SIDES if map.side(side) or (map.points and side != "unclear")}
+    has_both = map.points and not map.invited
+    return {side: _SIDES[side] for side in SIDES if map.side(side) or (has_both and side != "unclear")}
 
 
 def frame(point: Point) -> str:
     return "" if point.frame == NO_FRAME else point.frame.label
 
 
+def among(point: Point, map: ArgumentMap) -> dict[str, str]:
+    """By group, its share among those for and among those against."""
+    shares = {x.group.name: x for x in map.figures.by_group("point", point.cluster)} if map.headline else {}
+    return {group: _among(shares[group].estimate, name) for group, name in _AMONG.items() if group in shares}
+
+
+def _among(each: Estimate, name: str) -> str:
+    matched = f"{each.matched:,} of {each.total:,}" + " matched" * (each.basis != EXACT)
+    return f"{ranges.share(each)} of {name} ({matched})" if ranges.share(each) else f"{name}: {matched}"
+
+
 def credit(point: Point, map: ArgumentMap) -> str:
     quoted = f"quoted from {wording.source(point.quoted.comment)}" if point.quoted else ""
-    return " · ".join(filter(None, [ranges.phrase(map, "point", point.cluster), frame(point), quoted]))
+    sizes = [ranges.phrase(map, "point", point.cluster), *among(point, map).values()]
+    return " · ".join(filter(None, [*sizes, frame(point), quoted]))
 
 
 def minority(comment: Comment, map: ArgumentMap) -> str:

@@ -6,8 +6,18 @@ from itertools import chain, groupby
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.headline import Headline
 from transformers_pt.core.summary import Result, Summary, map_of
-from transformers_pt.report import comparison, excerpts, map_wording, prose, ranges, subject_wording, wording
+from transformers_pt.report import (
+    comparison,
+    excerpts,
+    headline,
+    map_wording,
+    prose,
+    ranges,
+    subject_wording,
+    wording,
+)
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, web_address
 
@@ -18,17 +28,27 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def render(results: Sequence[Result]) -> str:
-    blocks = [block for result in published(results) for block in _result(result) if block]
+    results, top = published(results), headline.shared(results)
+    opening = [f"# {_text(headline.title(results))}", *_headline(top)] if top else []
+    blocks = [*filter(None, chain(opening, *map(_result, results, headline.own(results))))]
     return "\n\n".join(blocks or [wording.NO_DISCUSSIONS]) + "\n"
 
 
-def _result(result: Result) -> Iterator[str]:
+def _headline(top: Headline | None) -> Iterator[str]:
+    if top:
+        yield f"**{_text(headline.opening(top))}**"
+        yield "\n".join(f"- {_text(headline.line(row, top))}" for row in headline.rows(top))
+        yield _text(headline.note(top))
+
+
+def _result(result: Result, top: Headline | None) -> Iterator[str]:
     discussion = result.discussion
     yield f"# {_text(wording.title(discussion))}"
     yield _credit(discussion.author or "", discussion.url)
     yield _quotation(prose.of_post(discussion))
     yield _text(wording.coverage(result))
     yield from (f"**Warning:** {_text(warning)}" for warning in result.warnings)
+    yield from _headline(top)
     yield _text(wording.headcount(result))
     yield _text(ranges.basis(result))
     if found := map_of(result):
@@ -75,7 +95,7 @@ def _groups(result: Result) -> Iterator[str]:
         yield from (f"## {_text(comparison.heading(result))}", _text(comparison.notes(result)))
     for heading, items in blocks.items():
         rows = [[item.name, *map(comparison.phrase, item.shares)] for item in items]
-        yield _table([heading, *map(comparison.name, result.figures.groups)], rows)
+        yield _table([heading, *(comparison.name(each.group) for each in items[0].shares)], rows)
 
 
 def _sections(summary: Summary) -> Iterator[str]:

@@ -9,8 +9,18 @@ import wcwidth
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
+from transformers_pt.core.headline import SIDE, Headline
 from transformers_pt.core.summary import Argument, Result, Summary, map_of
-from transformers_pt.report import comparison, excerpts, map_wording, prose, ranges, subject_wording, wording
+from transformers_pt.report import (
+    comparison,
+    excerpts,
+    headline,
+    map_wording,
+    prose,
+    ranges,
+    subject_wording,
+    wording,
+)
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import breakable, one_line, web_address
 
@@ -47,16 +57,28 @@ class _Screen:
 
 def render(results: Sequence[Result], *, width: int = 80, colour: bool = False) -> str:
     screen = _Screen(min(max(width, _NARROWEST), _WIDEST), colour)
-    parts = ["\n".join(_result(result, screen)) for result in published(results)]
+    results, top = published(results), headline.shared(results)
+    parts = ["\n".join(_result(*each, screen)) for each in zip(results, headline.own(results), strict=True)]
+    if top:
+        title = screen.say(headline.title(results), _BOLD)
+        parts.insert(0, "\n".join([*title, "=" * screen.width, *_headline(top, screen)]))
     return "\n\n\n".join(parts or [wording.NO_DISCUSSIONS]) + "\n"
 
 
-def _result(result: Result, screen: _Screen) -> Iterator[str]:
+def _headline(top: Headline, screen: _Screen) -> Iterator[str]:
+    yield from ["", *screen.say(headline.opening(top), _BOLD)]
+    for row in headline.rows(top):
+        yield from screen.say(headline.line(row, top), first=screen.bar(row.share, row.share, row.share))
+    yield from screen.say(headline.note(top), _DIM)
+
+
+def _result(result: Result, top: Headline | None, screen: _Screen) -> Iterator[str]:
     yield from screen.say(wording.title(result.discussion), _BOLD)
     yield "=" * screen.width
     yield from screen.say(wording.coverage(result), _DIM)
     for warning in result.warnings:
         yield from screen.say(warning, first="Warning: ")
+    yield from _headline(top, screen) if top else ()
     yield from ["", *screen.say(wording.headcount(result), _BOLD)]
     yield from screen.say(ranges.basis(result), _DIM)
     if found := map_of(result):
@@ -66,7 +88,7 @@ def _result(result: Result, screen: _Screen) -> Iterator[str]:
     for key, comments in wording.voted(result).items():
         yield from screen.heading(wording.VOTED[key][0])
         yield from _comments(comments, screen, found if key == "minority" else None)
-    yield from _groups(result, screen)
+    yield from _groups(result, screen) if result.by != SIDE else ()  # each point has its sides' shares
     if isinstance(result, Summary):
         yield from _sections(result, screen)
     if found and found.uncovered:

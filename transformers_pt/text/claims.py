@@ -31,6 +31,8 @@ _OPEN_IN = {
     "pt": r"(?:(?:a|com|de|em|o|para|por) )?"
     r"(?:qu[eê]|qual|quais|quem|como|onde|quando|quant[ao]s?|porqu[eê])",
 }
+#: Those beside English whose questions `is_yes_or_no` knows.
+LANGUAGES = (*_OPEN_IN, "zh")
 _OTHERS_ASK_FOR_MORE = re.compile(
     r"anmerkung|anregung|vorschläge|ideen|noch etwas|remarques|suggestion|idées|commentaires|autre chose"
     r"|sugerencia|comentario|algo más|suggeriment|commenti|osservazioni|opmerking|suggesties|sugest[õã]"
@@ -62,7 +64,7 @@ def is_yes_or_no(title: str, language: str = "en") -> bool | None:
 
 
 def _elsewhere(title: str, language: str) -> bool | None:
-    if not (question := _ANY_QUESTION.search(title[:1000])) or language not in (*_OPEN_IN, "zh"):
+    if not (question := _ANY_QUESTION.search(title[:1000])) or language not in LANGUAGES:
         return None
     if _OTHERS_ASK_FOR_MORE.search(question[0]):
         return False

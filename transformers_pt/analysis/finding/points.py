@@ -9,6 +9,7 @@ import pandas as pd
 from transformers_pt.analysis.finding.quotations import Quotations
 from transformers_pt.analysis.findings import MapFindings, MappedSentence, Match
 from transformers_pt.analysis.options import Options
+from transformers_pt.analysis.views.sides import sides_of
 from transformers_pt.core.codes import POINT, Code, point_id
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.ranking import make_qid
@@ -41,7 +42,8 @@ def find(
     grouping = KeyPoints(wordings or None, models=models)
     kept = _on_claim(discussion, comments)
     with step("Reading sides", 0.4, texts=len(kept)):
-        mapped = stance(kept)
+        is_known = sides_of(discussion, options).need_no_model
+        mapped = kept.assign(stance="unclear", p_pro=0.5, evidence=NONE) if is_known else stance(kept)
     sentences = cutting(mapped)[_are_own(mapped, quotations)].reset_index(drop=True)
     sentences = framing[0](sentences) if framing else sentences.assign(frame="")
     evidence = mapped["evidence"].iloc[0] if len(mapped) else NONE

@@ -33,6 +33,7 @@ def argument_map(labelled: Labelled) -> ArgumentMap:
         points=(),
         unmatched=(),
         sentences=found.sentences_read + len(restored),
+        invited=labelled.sides.invited,
         unsampled=labelled.unsampled,
     )
     sentences = _sentences(found, bare)
@@ -49,7 +50,7 @@ def argument_map(labelled: Labelled) -> ArgumentMap:
         points=tuple(map(framing.framed, points)),
         unmatched=tuple(map(framing.framed, unmatched)),
         models=labelled.findings.models | found.models,
-        warnings=labelled.warnings("map", *found.warnings, *_warnings(bare)),
+        warnings=labelled.warnings("map", *found.warnings, *labelled.sides.warnings, *_warnings(bare)),
     )
 
 
@@ -77,7 +78,8 @@ def _points(labelled: Labelled, bare: ArgumentMap, sentences: _Sentences) -> Ite
             uses[each.id] += 1  # a sentence that makes several points has an id in each
             own.append(each if uses[each.id] == 1 else replace(each, id=f"{each.id}/{uses[each.id]}"))
         if own or (code.variants and labelled.has_list):
-            side = _side(code.side, [bare.label_of[name] for name in {each.comment for each in members}])
+            labels = [bare.label_of[name] for name in {each.comment for each in members}]
+            side = (code.side or bare.invited) if bare.invited else _side(code.side, labels)
             # A found point keeps its words for comments that people added, unless their source is dropped.
             source = [each.comment for each in labelled.findings.matches.get(code.key, ())[:1]]
             is_kept = all(name in bare.mapped for name in source) and not any(each.span for each in members)
@@ -122,6 +124,8 @@ class _Framing:
 
 def _warnings(found: ArgumentMap) -> list[str]:
     warnings = [_SAMPLED.format(len(found.mapped), found.kept)] if len(found.mapped) < found.kept else []
+    if found.headline or found.invited is not None:
+        return warnings
     if not found.claim:
         warnings.append(
             _NO_CLAIM.format("The title makes" if found.discussion.title else "There is no title and so")

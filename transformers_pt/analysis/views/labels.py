@@ -14,6 +14,7 @@ from transformers_pt.analysis.views.merging import merged
 from transformers_pt.analysis.views.refining import refined
 from transformers_pt.analysis.views.sample import Samples
 from transformers_pt.analysis.views.secrets import Secrets
+from transformers_pt.analysis.views.sides import sides_of
 from transformers_pt.analysis.views.weights import read_weights
 from transformers_pt.core.argument_map import STATED
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code, point_id
@@ -21,6 +22,7 @@ from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.estimates import Counted
 from transformers_pt.core.evidence import Answers
+from transformers_pt.core.headline import SIDE, SIDE_GROUPS
 from transformers_pt.core.labels import KEPT, STANCES, Label
 from transformers_pt.core.sheet import folded
 from transformers_pt.core.subjects import Found
@@ -47,7 +49,8 @@ class Labelled:
 
     def __post_init__(self) -> None:
         self._unmerged, options = self.findings, self.options
-        findings, heads = merged(refined(self._unmerged))
+        self.sides = sides_of(self._unmerged.discussion, options)
+        findings, heads = merged(self.sides.over(refined(self._unmerged), options))
         self.findings = findings
         self._weights = read_weights(findings.discussion, options.weight_column)
         self.secrets = Secrets(findings.discussion.comments)
@@ -246,7 +249,7 @@ class Labelled:
                 self._stance(name) if status == KEPT else None,
                 tuple(points.get(name, ())),
                 is_copy=status == KEPT and name in self.findings.copies,
-                groups=self.groups.get(name, ()),
+                groups=(*self.groups.get(name, ()), *self._side_group(name)),
                 stamp=self.stamp(name),
                 weight=self._weights.get(comment.row, 1.0),
                 is_starred=self.is_starred(name),
@@ -281,6 +284,10 @@ class Labelled:
         decided = self.decided.get(name, {}).get(STANCE)
         return decided.value if decided else self.map.stances.get(name, ("unclear",))[0]
 
+    def _side_group(self, name: str) -> list[str]:
+        stance = self._stance(name) if self.sides.headline else None
+        return [SIDE_GROUPS[stance]] if stance in SIDE_GROUPS else []
+
     def _compared(self, label: Label, found: Label) -> Label:
         return replace(label, found=found) if label != found and label.comment.id in self.decided else label
 
@@ -309,7 +316,8 @@ class Labelled:
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "answers": self._said(),
             "models": self.findings.models,
-            "by": self.by,
+            "by": self.by or SIDE * bool(self.map and self.sides.headline),
+            "headline": self.sides.headline,
             "note": self.findings.note,
             "language": self.findings.language,
         }

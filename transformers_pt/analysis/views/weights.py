@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from transformers_pt.analysis.views.columns import form_column, forms_of
+from transformers_pt.analysis.views.columns import MissingColumnError, form_column, forms_of
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.forms import Form
@@ -23,7 +23,10 @@ def read_weights(discussion: Discussion, column: str | None) -> dict[int | None,
     """By `Comment.row`. A row that was taken down has none."""
     weights: dict[int | None, float] = {}
     for form in forms_of(discussion, FLAG) if column else ():
-        weights |= _of_form(form, form_column(form, column or "", FLAG))
+        at = form_column(form, column or "", FLAG)
+        if not any(form.column(at)) and not all(each.withdrawn for each in discussion.comments):
+            raise MissingColumnError(f"{discussion.id}: the column {column!r} holds no weights ({FLAG}).")
+        weights |= _of_form(form, at)
     if weights and not any(weights.values()):
         raise FramesError(f"{discussion.id}: every weight in {column!r} is 0, so there is nothing to count.")
     return weights

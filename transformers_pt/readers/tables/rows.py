@@ -89,6 +89,7 @@ class _Rows:
         self.numbers = drafts.number(len(self.columns))
         self.is_long = has_row_for_each_answer(table) and all(name for name, _ in self.signatures)
         self._forms: dict[int | None, Form] = {}
+        self._firsts: dict[str | None, int] = {}
 
     def _open_threads(self) -> None:
         """A status that answers none opens a discussion, unless it is one of many in a timeline."""
@@ -141,10 +142,11 @@ class _Rows:
             for index in range(len(grid.rows)) if self.is_long else rows:
                 if not (self._is_post(index, post) or self._is_other(index) or self._removal(index)):
                     name, cells = self.signatures[index][0], tuple(grid.rows[index])
-                    person = None if is_anybody(name) else name
+                    row = self.numbers[index]
+                    person = row if is_anybody(name) else self._firsts.setdefault(name, row)
                     responses.setdefault(  # exports that overlap hold a response twice
                         cells if self.ids[index] else index,
-                        Response(self.numbers[index], person, cells, grid.numbers[index]),
+                        Response(row, person, cells, grid.numbers[index]),
                     )
             asked = tuple(self.table.questions)
             self._forms[first] = Form(grid.unit, tuple(grid.header), asked, tuple(responses.values()))
