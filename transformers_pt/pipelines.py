@@ -1,6 +1,7 @@
 """The named pipelines: the 15 variants of Syed et al.'s Table 3, our default, and five baselines."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import pyterrier as pt
 
@@ -10,6 +11,8 @@ from transformers_pt.core.frames import Inventory
 from transformers_pt.models import combination
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.encoders.sentence import MINILM
+from transformers_pt.stages.arguments import checked
+from transformers_pt.stages.base import check_range
 from transformers_pt.stages.baseline import Baseline
 from transformers_pt.stages.clean import Clean
 from transformers_pt.stages.comments import Comments
@@ -29,10 +32,16 @@ from transformers_pt.stages.syed.overlap import Overlap
 from transformers_pt.stages.syed.query_variants import QueryVariants
 from transformers_pt.stages.syed.sbert import SBERT
 from transformers_pt.stages.syed.superframe import SuperFrame
-from transformers_pt.text.inventories import builtin
+from transformers_pt.text.inventories import named_inventory
 
 DEPTH = 20
 BASELINES = ("IRFr_BM25_stopwords", "IRFr_MiniLM", "random", "most_voted", "longest_first")
+
+Frames = Inventory | str | Path | None
+
+
+def _inventory(frames: Frames) -> Inventory:
+    return named_inventory(frames or "builtin")
 
 
 def thread_of(discussions: Iterable[Discussion]) -> pt.Transformer:
@@ -42,22 +51,25 @@ def thread_of(discussions: Iterable[Discussion]) -> pt.Transformer:
 def paper_pipelines(
     discussions: Iterable[Discussion],
     *,
-    frames: Inventory | None = None,
+    frames: Frames = None,
     depth: int = DEPTH,
     superframe: pt.Transformer | None = None,
     informativeness: pt.Transformer | None = None,
 ) -> dict[str, pt.Transformer]:
     """The 15 variants under the paper's names, in its order. IRFrame passes on `depth` comments a frame."""
-    thread = thread_of(discussions)
+    check_range("depth", depth, 1, whole=True)
+    thread, frames = thread_of(discussions), _inventory(frames)
     retrievers = {"BM25": BM25(matches_only=True), "SBERT": SBERT(), "ColBERT": ColBERT()}
     rerankers = {"BM25": BM25(corpus=thread), "overlap": Overlap(), "ColBERT": ColBERT()}
     post = FuseWith(Informativeness() if informativeness is None else informativeness)
 
     variants = {
-        f"IRFr_{name}": (thread >> QueryVariants(scorer, frames=frames or builtin())) % depth
+        f"IRFr_{name}": (thread >> QueryVariants(scorer, frames=frames)) % int(depth)
         for name, scorer in retrievers.items()
     }
-    supfr = thread >> (SuperFrame() if superframe is None else superframe)
+    supfr = thread >> (
+        SuperFrame() if superframe is None else checked("superframe", superframe, pt.Transformer)
+    )
     for first, assigned in {"IRFr_BM25": variants["IRFr_BM25"], "SupFr": supfr}.items():
         reranked = {f"{first}_rr_{name}": assigned >> ByTopic(scorer) for name, scorer in rerankers.items()}
         variants |= reranked | {f"{name}_post": pipeline >> post for name, pipeline in reranked.items()}
@@ -65,17 +77,17 @@ def paper_pipelines(
 
 
 def default_pipeline(
-    discussions: Iterable[Discussion], *, frames: Inventory | None = None, models: Models = None
+    discussions: Iterable[Discussion], *, frames: Frames = None, models: Models = None
 ) -> pt.Transformer:
     """The ranking that `summarize` shows. `models` is the folder of a bundle of your own."""
     return scoring_pipeline(discussions, frames=frames, models=models) >> Distinct(models=models)
 
 
 def scoring_pipeline(
-    discussions: Iterable[Discussion], *, frames: Inventory | None = None, models: Models = None
+    discussions: Iterable[Discussion], *, frames: Frames = None, models: Models = None
 ) -> pt.Transformer:
     """`relevance`, `discusses` and `score` for every comment, repeats included: what counts are made of."""
-    return thread_of(discussions) >> default_features(frames or builtin(), models) >> Combine(models=models)
+    return thread_of(discussions) >> default_features(_inventory(frames), models) >> Combine(models=models)
 
 
 def default_features(frames: Inventory, models: Models = None) -> pt.Transformer:
@@ -96,18 +108,18 @@ def all_features(frames: Inventory, models: Models = None) -> pt.Transformer:
 
 
 def baselines(
-    discussions: Iterable[Discussion], *, frames: Inventory | None = None, depth: int = DEPTH
+    discussions: Iterable[Discussion], *, frames: Frames = None, depth: int = DEPTH
 ) -> dict[str, pt.Transformer]:
     """IRFrame with two cheap scorers that the paper did not try, and three orders that ignore the frame."""
     thread = thread_of(discussions)
     scorers = BM25(matches_only=True, stop_words="english"), SBERT(MINILM)
-    cheap = [(thread >> QueryVariants(scorer, frames=frames or builtin())) % depth for scorer in scorers]
+    cheap = [(thread >> QueryVariants(scorer, frames=_inventory(frames))) % depth for scorer in scorers]
     orders = [thread >> Baseline("random"), thread >> Baseline("votes"), thread >> Baseline("length")]
     return dict(zip(BASELINES, cheap + orders, strict=True))
 
 
 def named(
-    discussions: Sequence[Discussion], *, frames: Inventory | None = None, depth: int = DEPTH
+    discussions: Sequence[Discussion], *, frames: Frames = None, depth: int = DEPTH
 ) -> dict[str, pt.Transformer]:
     """Every pipeline of Table 3."""
     return {

@@ -14,6 +14,7 @@ STAGES = [
     "Sentences()",
     "Subjects()",
     "BM25(k1=1.2)",
+    "BM25(corpus=Upstream())",
     f"SBERT({MINILM!r})",
     "ColBERT(query_length=64)",
     "Overlap(BM25())",
@@ -36,6 +37,25 @@ STAGES = [
 ]
 
 
+class Upstream(pt.Transformer):
+    """Gives other rows when `Upstream.edit` changes, under the same ids and with the same `repr`."""
+
+    edit = ""
+
+    def transform(self, inp):
+        texts = [f"Buses cost money.{self.edit}", "Taxes will rise.", f"I like trains.{self.edit}"]
+        facts = {"score": [1.0, 2.0, 3.0 - len(self.edit)], "replies": [len(self.edit), 0, 0]}
+        facts |= {"votes": [1, 1 + len(self.edit), 2], "peak": 0.3 + len(self.edit), "discussion": "p"}
+        return results(texts, query=f"buses{self.edit}", **facts)
+
+    def __repr__(self):
+        return "Upstream()"
+
+
+def built(source):
+    return eval(source, {name: getattr(tp, name) for name in tp.__all__} | {"Upstream": Upstream})
+
+
 @pytest.fixture(params=STAGES)
 def source(request):
     return request.param
@@ -43,7 +63,7 @@ def source(request):
 
 @pytest.fixture
 def stage(source):
-    return eval(source, {name: getattr(tp, name) for name in tp.__all__})
+    return built(source)
 
 
 @pytest.fixture
@@ -63,6 +83,17 @@ def test_input_is_untouched_and_unknown_columns_stay(stage, rows):
     out = stage(rows)
     pd.testing.assert_frame_equal(rows, before)
     assert dict(zip(out["docno"], out["mine"], strict=True)) == {"a": "x", "b": "y", "c": "z"}
+
+
+def test_nothing_is_remembered_that_a_parameter_upstream_can_change(source, stage, monkeypatch):
+    """The expected rows have ids of their own, so no cache that all instances share can hold them."""
+    stage(Upstream()(pd.DataFrame()))
+    monkeypatch.setattr(Upstream, "edit", " The law is wrong, because health matters.")
+    rows = Upstream()(pd.DataFrame())
+    found = stage(rows)
+    expected = built(source)(rows.assign(qid=101, discussion="q", docno=rows["docno"] + "2"))
+    values = [name for name in found if name not in ("qid", "discussion", "docno", "sentences")]
+    pd.testing.assert_frame_equal(found[values], expected[values])
 
 
 def test_empty_input_gives_the_columns_that_inspect_reports(stage, rows):

@@ -82,15 +82,63 @@ def test_a_grid_scan_over_weights_scores_each_model(sample, thread, topics):
     assert scanned["ndcg"].nunique() == 2
 
 
-def test_a_parameter_of_bm25s_corpus_can_be_set(thread, topics):
-    def reranker(seed):
-        order = tp.Baseline("random", seed=seed)
-        return order, thread >> tp.BM25(corpus=(thread >> order) % 9)
+class Shorten(pt.Transformer):
+    """Its `repr`, and so its hash, does not show its parameter."""
 
-    order, pipeline = reranker(0)
-    first = scores(pipeline(topics[:1]))
-    order.set_parameter("seed", 1)
-    assert first != scores(pipeline(topics[:1])) == scores(reranker(1)[1](topics[:1]))
+    def __init__(self, words):
+        self.words = words
+
+    def transform(self, inp):
+        return inp.assign(text=[" ".join(text.split()[: self.words]) for text in inp["text"]])
+
+
+def test_grid_searches_over_a_stage_in_bm25s_corpus_give_what_fresh_pipelines_do(sample, thread):
+    def pipeline(stage):
+        return thread >> tp.BM25(corpus=thread >> stage)
+
+    topics, stage = sample.topics.drop_duplicates("discussion"), Shorten(2)
+    qrels, grid = sample.qrels["topic"].merge(topics[["qid"]]), {stage: {"words": [2, 500]}}
+    fresh = [pt.Evaluate(pipeline(Shorten(n))(topics), qrels, ["ndcg"])["ndcg"] for n in (2, 500)]
+    assert pt.GridScan(pipeline(stage), grid, topics, qrels, ["ndcg"])["ndcg"].tolist() == pytest.approx(
+        fresh
+    )
+    assert fresh[0] != fresh[1]
+    run, settings = pt.KFoldGridSearch(pipeline(stage), grid, [topics[:1], topics[1:]], qrels, "ndcg")
+    assert scores(run).items() >= scores(pipeline(Shorten(settings[1][0][2]))(topics[1:])).items()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("BM25(stop_words=None)", "stop_words must be a list or 'english', not None"),
+        ("BM25(matches_only='no')", "True or False"),
+        ("BM25(corpus=['a text'])", "corpus must be a PyTerrier transformer"),
+        ("SBERT(None)", "model must be a string"),
+        ("Baseline('random', seed=0.5)", "whole number"),
+        ("FeatureVector('peak')", "columns must be a list"),
+        ("FrameWords(frames=['economic'])", 'frames must be "builtin"'),
+        ("FrameSentences(frames='sigdail23')", "sigdail23: cannot be read"),
+        ("FrameModel(weights='nowhere')", "no such file"),
+        ("Substance(models='nowhere')", "not a bundle"),
+        ("ContentScore(markers='nowhere')", "cannot be read"),
+        ("Stance(confidence='high')", "confidence must be a number"),
+        ("Comments(collection('sample'))", "discussions must be a list"),
+        ("Comments('thread.csv')", "discussions must be a list"),
+        ("paper_pipelines([], depth='20')", "depth must be a whole number"),
+        ("default_pipeline([], frames=['economic'])", 'frames must be "builtin"'),
+    ],
+)
+def test_a_wrong_argument_is_refused_at_once(source, message):
+    with pytest.raises(tp.FramesError, match=message):
+        eval(source, {name: getattr(tp, name) for name in tp.__all__})
+
+
+def test_frames_can_be_given_by_name(data_dir):
+    authors, stage = tp.inventory("sigdial23"), tp.QueryVariants(tp.BM25())
+    stage.set_parameter("frames", "sigdial23")
+    assert stage.frames == tp.FrameWords(frames="sigdial23").frames == authors
+    for build in (tp.default_pipeline, tp.paper_pipelines):
+        assert repr(build([], frames="sigdial23")) == repr(build([], frames=authors)) != repr(build([]))
 
 
 @pytest.mark.parametrize(
@@ -170,7 +218,7 @@ def test_a_cross_encoder_of_three_labels_must_be_told_which():
         tp.CrossEncoder(NLI)(results(["Taxes will rise."]))
 
 
-def test_a_scorer_that_returns_no_text_fits_as_pyterrier_colberts_does(thread, topics):
+def test_a_scorer_that_returns_no_text_fits_too(thread, topics):
     bare = tp.BM25() >> pt.apply.generic(lambda rows: rows[["qid", "query", "docno", "score", "rank"]])
     theirs, ours = (thread >> tp.QueryVariants(s) % 9 >> tp.ByTopic(s) for s in (bare, tp.BM25()))
     pd.testing.assert_frame_equal(theirs(topics), ours(topics))

@@ -19,8 +19,24 @@ def split_qid(qid: str) -> tuple[str, str]:
     """The discussion and the frame that a qid names."""
     discussion, _, frame = str(qid).rpartition(_SEPARATOR)
     if not discussion or not frame:
-        raise FramesError(f"The qid {qid!r} is not of the form <post id>{_SEPARATOR}<frame id>.")
+        raise FramesError(
+            f"The qid {qid!r} is not of the form <post id>{_SEPARATOR}<frame id>, so its topic needs the "
+            "columns discussion and frame."
+        )
     return discussion, frame
+
+
+def part_of(rows: pd.DataFrame, name: str) -> list[str]:
+    """Each row's "discussion" or "frame". A qid is any id, and is taken apart only if that is missing."""
+    at, given = ["discussion", "frame"].index(name), rows.reindex(columns=[name])[name].astype(object)
+    pairs = zip(rows["qid"], given.fillna(""), strict=True)
+    return [str(value) or split_qid(qid)[at] for qid, value in pairs]
+
+
+def with_parts(topics: pd.DataFrame) -> pd.DataFrame:
+    """The topics with `discussion` and `frame` in every row."""
+    parts = {name: pd.Series(part_of(topics, name), topics.index, object) for name in ("discussion", "frame")}
+    return topics.assign(**parts)
 
 
 def make_topics(discussions: Iterable[str], frames: Iterable[str]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ import pyterrier as pt
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import ranked
+from transformers_pt.stages.arguments import checked
 from transformers_pt.system import files
 
 #: The columns that have a value in every row, unless an operator lost it.
@@ -45,12 +46,13 @@ class Stage(pt.Transformer):
         names = [option.name for option in pt.inspect.transformer_attributes(self)]
         if name not in names:
             raise ValueError(f"{self!r} has no parameter {name!r}. It has: {', '.join(names) or 'none'}.")
-        pt.inspect.transformer_apply_attributes(self, **{name: value})
-        setattr(self, name, value)
+        setattr(self, name, getattr(pt.inspect.transformer_apply_attributes(self, **{name: value}), name))
 
     def __setattr__(self, name: str, value: object) -> None:
-        """What was loaded for the old parameters must not outlive them."""
+        """A parameter must be of its declared type. What was loaded for the old one must not outlive it."""
         if not name.startswith("_"):
+            if field := getattr(self, "__dataclass_fields__", {}).get(name):
+                value = checked(name, value, field.type)
             for held in list(vars(self)):
                 if isinstance(getattr(type(self), held, None), cached_property):
                     delattr(self, held)
@@ -96,11 +98,6 @@ def check_range(name: str, value: object, low: float, high: float = math.inf, *,
         raise FramesError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
 
 
-def check_scorer(name: str, value: object) -> None:
-    if not isinstance(value, pt.Transformer):
-        raise FramesError(f"{name} must be a PyTerrier transformer, such as BM25(), not {value!r}.")
-
-
 def checksum(path: str | Path) -> dict[str, str]:
     """A file of weights, as `Stage.revisions` gives it."""
     return {str(path): files.checksum(Path(path))}
@@ -124,7 +121,7 @@ def score_matrix(scorer: pt.Transformer, queries: Sequence[str], rows: pd.DataFr
     """`TextScorer.scores` for any transformer that scores text: each query goes in under a qid of its own."""
     if isinstance(scorer, TextScorer):
         return scorer.scores(queries, rows)
-    qid = rows["qid"].iloc[0]
+    qid = str(rows["qid"].iloc[0])
     qids = [qid] if len(queries) == 1 else [f"{qid}#{number}" for number in range(len(queries))]
     asked = [rows.assign(qid=qid, query=query) for qid, query in zip(qids, queries, strict=True)]
     scored = scorer(pd.concat(asked, ignore_index=True)).set_index(["qid", "docno"])["score"]

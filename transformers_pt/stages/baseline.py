@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from transformers_pt.core.errors import FramesError
 from transformers_pt.stages.base import Stage, rank_by
 from transformers_pt.text.words import words
 
@@ -22,10 +21,6 @@ class Baseline(Stage):
     order: Literal["random", "votes", "length"]
     _: KW_ONLY
     seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.order not in _NEEDS:
-            raise FramesError(f"Unknown order {self.order!r}. Choose from: {', '.join(_NEEDS)}.")
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         self.require(inp, _NEEDS[self.order])

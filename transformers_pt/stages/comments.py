@@ -1,4 +1,5 @@
 import logging
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -7,13 +8,12 @@ import pyterrier as pt
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.ranking import split_qid
+from transformers_pt.core.ranking import with_parts
 from transformers_pt.stages.base import Stage
-from transformers_pt.text.own_words import subject
+from transformers_pt.text.queries import with_queries
 
 logger = logging.getLogger(__name__)
 
-_OF_TOPIC = ["query", "discussion", "frame"]
 _OF_COMMENT = [
     *("docno", "text", "author", "votes", "url", "parent", "replies"),
     *("withdrawn", "plain", "confidential"),
@@ -24,9 +24,9 @@ _TYPES = {"votes": float, "replies": int, "plain": bool, "confidential": bool}
 class Comments(Stage):
     """Each topic's discussion, a row a comment, as written and in thread order.
 
-    A qid is `<post id>||<frame id>`. Unless the topics bring their own `query`, it is the
-    discussion's title and, from the second line, its post. `replies` counts direct replies,
-    deleted ones too. A row that is `confidential` may be counted, but not shown.
+    A topic has the columns `discussion` and `frame`, or else the qid `<discussion>||<frame>`. Unless it
+    brings its own `query`, that is the discussion's title and, from the second line, its post. `replies`
+    counts direct replies, deleted ones too. A row that is `confidential` may be counted, but not shown.
     """
 
     def __init__(self, discussions: Iterable[Discussion] | Mapping[str, Discussion]) -> None:
@@ -39,18 +39,20 @@ class Comments(Stage):
 
     @discussions.setter
     def discussions(self, given: Iterable[Discussion] | Mapping[str, Discussion]) -> None:
-        each = given.values() if isinstance(given, Mapping) else given
+        values = given.values() if isinstance(given, Mapping) else given
+        each = list(values) if isinstance(values, Iterable) else [values]
+        if not isinstance(values, Iterable) or not all(isinstance(one, Discussion) for one in each):
+            raise FramesError(
+                f"discussions must be a list of them, as from `read` or a collection's `discussions`, "
+                f"not {reprlib.repr(given)}."
+            )
         self._discussions = {discussion.id: discussion for discussion in each}
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         pt.validate.query_frame(inp, context=self)
-        parts = [split_qid(qid) for qid in inp["qid"]]
-        threads = {d: self._find(d, qid) for (d, _), qid in zip(parts, inp["qid"], strict=True)}
-        subjects = {d: subject(thread) for d, thread in threads.items()}
-        # Columns of objects share one copy of a text among all the topics that hold it.
-        topics = inp.reset_index(drop=True).drop(columns=_OF_COMMENT, errors="ignore")
-        own = pd.DataFrame([(subjects[d], d, frame) for d, frame in parts], columns=_OF_TOPIC, dtype=object)
-        topics = topics.assign(**{name: topics.get(name, own[name]).astype(object) for name in _OF_TOPIC})
+        topics = with_parts(inp.reset_index(drop=True).drop(columns=_OF_COMMENT, errors="ignore"))
+        threads = {d: self._find(d, qid) for qid, d in zip(topics["qid"], topics["discussion"], strict=True)}
+        topics = with_queries(topics, threads.values())
         rows = [row for thread in threads.values() for row in _rows(thread)]
         comments = pd.DataFrame(rows, columns=["discussion", *_OF_COMMENT], dtype=object)
         return topics.merge(comments.astype(_TYPES), on="discussion")

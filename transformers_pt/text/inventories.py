@@ -7,13 +7,28 @@ from pathlib import Path
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import OTHER, Frame, Inventory
 from transformers_pt.core.subjects import as_subject
-from transformers_pt.system import files, locations, own_files
+from transformers_pt.system import downloads, files, locations, own_files
 
 
 @cache
 def builtin() -> Inventory:
     """The 14 media frames of Boydstun et al. (2014), in our own words."""
     return read_inventory(locations.BUNDLED / "topics" / "frames.jsonl", name="builtin")
+
+
+def named_inventory(source: str | Path | Inventory) -> Inventory:
+    """`builtin` (ours), `sigdial23` (the authors'), or those in a file of JSON Lines."""
+    if isinstance(source, Inventory):
+        return source
+    if source == "builtin":
+        return builtin()
+    if source == "sigdial23":
+        return read_inventory(downloads.fetch("sigdial23/IRFrame-query-variants.jsonl"), name="sigdial23")
+    if not isinstance(source, str | Path):
+        raise FramesError(f'frames must be "builtin", "sigdial23", a file or an inventory, not {source!r}.')
+    if Path(source).suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise FramesError(f"{source}: open a codebook first, as in frames=tp.inventory({str(source)!r}).")
+    return read_inventory(Path(source))
 
 
 def frame_of_code(code: int) -> str:

@@ -34,7 +34,7 @@ class Combine(Stage, pt.Estimator):
     models: Models = None
 
     def __post_init__(self) -> None:
-        if isinstance(self.features, str) or (self.features is not None and not len(self.features)):
+        if self.features is not None and not len(self.features):
             raise FramesError(f"features should be a list of one or more columns, not {self.features!r}.")
         self._warned: set[object] = set()
 

@@ -18,6 +18,8 @@ _NO_FEATURES = frozenset({"qid", "docno", "docid", "votes", "replies", "plain", 
     *("score", "rank", "label", "iteration", "relevance", "discusses", "grade", "merit", "cluster"),
     "confidential",
 }
+#: What feature stages read where it is there.
+_OPTIONAL = ("parent", "replies", "votes")
 #: What our stages add, whether or not the shipped weights use it.
 OURS = (
     *("peak", "mass", "peers", "kin", "thread", "lexical", "supervised", "pooled"),
@@ -53,7 +55,8 @@ class Features(Stage):
 
     def _alike(self, inp: pd.DataFrame) -> list[np.ndarray]:
         """The rows of topics that hold the same comments of a discussion, and so can share the work."""
-        comment = inp.groupby(["discussion", "docno", "text", *self.reads], sort=False).ngroup().to_numpy()
+        facts = [name for name in ("discussion", "docno", "text", *self.reads, *_OPTIONAL) if name in inp]
+        comment = inp.groupby(facts, sort=False, dropna=False).ngroup().to_numpy()
         groups = defaultdict(list)
         for positions in inp.groupby(["qid", "discussion"], sort=False).indices.values():
             groups[np.sort(comment[positions]).tobytes()].append(positions)

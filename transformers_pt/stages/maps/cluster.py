@@ -9,7 +9,7 @@ from transformers_pt.models.classifiers import equation_1
 from transformers_pt.models.clustering.agglomeration import constant_cut, dynamic_cut
 from transformers_pt.models.encoders.sentence import encoder
 from transformers_pt.models.vectors import unit
-from transformers_pt.stages.base import Stage
+from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.maps.labeller import claims, encoded, encoder_name, neighbourhood
 
 _METHODS = ("smoothed", "plain", "sequential", "merge")
@@ -36,6 +36,8 @@ class Cluster(Stage):
     def __post_init__(self) -> None:
         if self.method not in _METHODS:
             raise FramesError(f"Unknown method {self.method!r}. The methods are: {', '.join(_METHODS)}.")
+        check_range("distance", self.distance, 0)
+        check_range("min_size", self.min_size, 1)
         if self.deep_split not in range(5):
             raise FramesError(f"deep_split must be 0, 1, 2, 3 or 4, not {self.deep_split!r}.")
 

@@ -34,6 +34,12 @@ class Labeller(Stage):
         ):
             raise FramesError(f"{self!r}: only a classifier can use another encoder. Name one, such as 'LR'.")
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """A fit belongs to the classifier and the encoder that made it."""
+        if name in ("classifier", "encoder", "models") and value != getattr(self, name):
+            self._fitted = None
+        super().__setattr__(name, value)
+
     def fit(self, rows: pd.DataFrame) -> Self:
         """Learn from rows that have `query`, `text` and the column that this stage adds."""
         if self.classifier is None:

@@ -9,7 +9,7 @@ from transformers_pt.core.errors import FramesError
 from transformers_pt.models import stance_model
 from transformers_pt.models.bundle import bundle
 from transformers_pt.models.runtime.hub import Checkpoint
-from transformers_pt.stages.base import checksum
+from transformers_pt.stages.base import check_range, checksum
 from transformers_pt.stages.maps.labeller import Labeller, claims
 from transformers_pt.text.capitals import unshouted
 
@@ -27,6 +27,10 @@ class Stance(Labeller):
     confidence: float = 0.6
     weights: str | Path | None = None
     _refitted: tuple[stance_model.StanceModel, str] | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range("confidence", self.confidence, 0, 1)
 
     @property
     def _calibrated(self) -> tuple[stance_model.StanceModel, str]:

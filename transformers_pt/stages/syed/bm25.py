@@ -1,15 +1,17 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyterrier as pt
 
-from transformers_pt.core.errors import FramesError
 from transformers_pt.models.bm25 import BM25Index
-from transformers_pt.stages.base import TextScorer, check_range, check_scorer
+from transformers_pt.stages.base import TextScorer, check_range
 from transformers_pt.text.words import words
+
+_OF_TOPIC = ["qid", "query", "discussion", "frame"]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -25,20 +27,17 @@ class BM25(TextScorer):
     matches_only: bool = False
     k1: float = 1.5
     b: float = 0.75
-    stop_words: Collection[str] = ()
+    stop_words: Collection[str] | Literal["english"] = ()
 
     def __post_init__(self) -> None:
         check_range("k1", self.k1, 0)
         check_range("b", self.b, 0, 1)
-        if self.corpus is not None:
-            check_scorer("corpus", self.corpus)
-        if isinstance(self.stop_words, str) and self.stop_words != "english":
-            raise FramesError(f'stop_words must be "english" or a list of words, not {self.stop_words!r}.')
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:
         stop_words, corpus = _stop_words(self.stop_words), self.corpus
-        indexed = tuple(rows["text"]) if corpus is None else _texts(corpus, *_topic(rows))
-        index = _index(indexed, self.k1, self.b, stop_words)
+        # The corpus runs every time, since a parameter of any stage in it may have changed.
+        indexed = rows if corpus is None else corpus(rows.iloc[:1].filter(_OF_TOPIC).reset_index(drop=True))
+        index = _index(tuple(indexed["text"]), self.k1, self.b, stop_words)
         others = None if self.corpus is None else _tokenized(rows["text"], stop_words)
         scores = index.scores(_tokenized(queries, stop_words), others)
         return scores if self.matches_only else np.nan_to_num(scores)
@@ -50,15 +49,6 @@ def _stop_words(given: Collection[str]) -> frozenset[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # too slow an import for a summary
 
     return ENGLISH_STOP_WORDS
-
-
-def _topic(rows: pd.DataFrame) -> list[tuple[str, str]]:
-    return [(name, rows[name].iloc[0]) for name in ("qid", "query") if name in rows]
-
-
-@lru_cache(maxsize=256)  # several pipelines re-rank the same topics
-def _texts(corpus: pt.Transformer, *topic: tuple[str, str]) -> tuple[str, ...]:
-    return tuple(corpus(pd.DataFrame([dict(topic)]))["text"])
 
 
 @lru_cache(maxsize=32)  # the frames of a discussion share its index

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyterrier as pt
 
-from transformers_pt.stages.base import Stage, check_scorer, needs, rank_by, score_matrix
+from transformers_pt.stages.base import Stage, needs, rank_by, score_matrix
 
 
 @dataclass(eq=False, repr=False)
@@ -15,9 +15,6 @@ class ByTopic(Stage):
     """
 
     scorer: pt.Transformer
-
-    def __post_init__(self) -> None:
-        check_scorer("scorer", self.scorer)
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         self.require(inp, needs(self.scorer, also=["query", "text"]))

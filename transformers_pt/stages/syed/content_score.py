@@ -23,6 +23,10 @@ class ContentScore(TextScorer):
     markers: str | None = None
     scale_replies: bool = False
 
+    def __post_init__(self) -> None:
+        if self.markers not in (None, "builtin", "levy17"):
+            lexicon.markers(self.markers)  # a file that cannot be read is refused now
+
     def needs(self) -> list[str]:
         return ["text", "replies"]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyterrier as pt
 
-from transformers_pt.stages.base import Stage, check_range, check_scorer, needs, rank_by, score_matrix
+from transformers_pt.stages.base import Stage, check_range, needs, rank_by, score_matrix
 from transformers_pt.stages.syed import rrf
 
 
@@ -20,7 +20,6 @@ class FuseWith(Stage):
     k: float = rrf.K
 
     def __post_init__(self) -> None:
-        check_scorer("scorer", self.scorer)
         check_range("k", self.k, 0)
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:

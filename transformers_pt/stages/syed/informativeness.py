@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pyterrier as pt
 
-from transformers_pt.stages.base import TextScorer, check_scorer, score_matrix
+from transformers_pt.stages.base import TextScorer, score_matrix
 from transformers_pt.stages.syed.argumentativeness import Argumentativeness
 from transformers_pt.stages.syed.content_score import ContentScore
 
@@ -16,10 +16,6 @@ class Informativeness(TextScorer):
 
     content: pt.Transformer = field(default_factory=ContentScore)
     argumentativeness: pt.Transformer = field(default_factory=Argumentativeness)
-
-    def __post_init__(self) -> None:
-        check_scorer("content", self.content)
-        check_scorer("argumentativeness", self.argumentativeness)
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:
         return score_matrix(self.content, queries, rows) + score_matrix(self.argumentativeness, queries, rows)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pyterrier as pt
 
-from transformers_pt.stages.base import TextScorer, check_range, check_scorer, score_matrix
+from transformers_pt.stages.base import TextScorer, check_range, score_matrix
 from transformers_pt.stages.syed.sbert import SBERT
 from transformers_pt.text.words import words
 
@@ -19,7 +19,6 @@ class Overlap(TextScorer):
     lexical_weight: float = 1.0
 
     def __post_init__(self) -> None:
-        check_scorer("semantic", self.semantic)
         check_range("lexical_weight", self.lexical_weight, 0)
 
     def scores(self, queries: Sequence[str], rows: pd.DataFrame) -> np.ndarray:

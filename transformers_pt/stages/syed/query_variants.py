@@ -5,7 +5,7 @@ import pandas as pd
 import pyterrier as pt
 
 from transformers_pt.core.frames import Inventory
-from transformers_pt.stages.base import Stage, check_range, check_scorer, needs, rank_by, score_matrix
+from transformers_pt.stages.base import Stage, check_range, needs, rank_by, score_matrix
 from transformers_pt.stages.syed import rrf
 from transformers_pt.text.inventories import builtin
 
@@ -23,7 +23,6 @@ class QueryVariants(Stage):
     k: float = rrf.K
 
     def __post_init__(self) -> None:
-        check_scorer("scorer", self.scorer)
         check_range("k", self.k, 0)
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
