@@ -204,7 +204,8 @@ def test_each_topic_can_name_its_own_discussion_and_frame(built):
         {"qid": list("abc"), "query": "money", "discussion": ["cams", None, "buses"], "mine": [7, 8, 9]},
         index=[5, 5, 0],
     ).assign(frame=[None, None, "morality"])
-    hits = built.retriever()(topics)
+    assert len(built.retriever()(topics[2:])) == 3
+    hits = built.retriever(by_frame=True)(topics)
     assert hits.groupby("qid")["rank"].agg(list).to_dict() == {"a": [0, 1, 2], "b": list(range(6)), "c": [0]}
     assert pairs(hits[hits["mine"] == 9]) == [("buses", "2")]
     assert set(hits[hits["qid"] == "a"]["discussion"]) == {"cams"}

@@ -59,17 +59,19 @@ class Index(pt.Artifact):
         *,
         num_results: int = DEPTH,
         frames: str | Sequence[str] | None = None,
+        by_frame: bool = False,
         discussion: str | Sequence[str] | None = None,
         method: str = "hybrid",
         min_cosine: float | None = None,
     ) -> pt.Transformer:
         """A transformer from `query`, which is free text, to `docno`, `score`, `text`, `discussion` and more.
 
-        A topic's own `frame` or `discussion` takes the place of the argument of that name.
+        A topic's own `discussion` takes the place of the argument of that name.
 
         Args:
             num_results: Number of hits per query, at most.
-            frames: Only comments that discuss one of these frames.
+            frames: Only comments that discuss one of these frames, as the default pipeline judges it.
+            by_frame: Let a topic's own `frame` take the place of `frames`.
             discussion: Only the comments of these discussions.
             method: "dense" ranks by cosine, "bm25" by words, and "hybrid" fuses the two rankings.
             min_cosine: Only comments at least this close to the query.
@@ -78,6 +80,7 @@ class Index(pt.Artifact):
             str(self.path),
             num_results=num_results,
             frames=frames,
+            by_frame=by_frame,
             discussion=discussion,
             method=method,
             min_cosine=min_cosine,

@@ -1,7 +1,6 @@
 import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +16,7 @@ from transformers_pt.index.origin import Origin
 from transformers_pt.models.bundle import Bundle, Models
 from transformers_pt.models.sentence_table import cut_and_encode
 from transformers_pt.readers.fields import encodable
-from transformers_pt.stages.base import Stage
+from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.syed.rrf import reciprocal_rank_fusion
 
 METHODS = ("hybrid", "dense", "bm25")
@@ -35,6 +34,7 @@ class Retriever(Stage):
     _: KW_ONLY
     num_results: int = DEPTH
     frames: str | Sequence[str] | None = None
+    by_frame: bool = False
     discussion: str | Sequence[str] | None = None
     method: str = "hybrid"
     min_cosine: float | None = None
@@ -43,14 +43,14 @@ class Retriever(Stage):
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise FramesError(f"Unknown method {self.method!r}. The methods are: {', '.join(METHODS)}.")
-        if not isinstance(self.num_results, Integral) or self.num_results < 1:
-            raise FramesError(f"num_results must be a whole number of 1 or more, not {self.num_results!r}.")
+        check_range("num_results", self.num_results, 1, whole=True)
         if self.min_cosine is not None and not -1 <= self.min_cosine <= 1:
             raise FramesError(f"The least cosine must be from -1 to 1, not {self.min_cosine!r}.")
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         pt.validate.query_frame(inp, ["query"], context=self)
-        self.__post_init__()  # `set_parameter` goes around it
+        if self.by_frame:
+            pt.validate.query_frame(inp, ["frame"], context=self)
         if (repeated := inp["qid"].duplicated()).any():
             raise FramesError(
                 f"The qid {inp['qid'][repeated].iloc[0]!r} is given twice. Give each query its own."
@@ -76,9 +76,8 @@ class Retriever(Stage):
         if not isinstance(topic["query"], str) or not topic["query"].strip():
             raise FramesError(f"The text of query {topic['qid']} is empty. Say what to search for.")
         query, depth = encodable(topic["query"]), max(DEPTH, self.num_results)
-        frames = [
-            list(inventory).index(inventory[name].id) for name in _names(self.frames, topic.get("frame"))
-        ]
+        chosen = _names(self.frames, topic["frame"] if self.by_frame else None)
+        frames = [list(inventory).index(inventory[name].id) for name in chosen]
         (size,) = index.execute("SELECT coalesce(max(number), 0) + 1 FROM comments").fetchone()
         spans = [self._span(index, name) for name in _names(self.discussion, topic.get("discussion"))]
         vector = cut_and_encode([query], models, [True])[0].vector
@@ -110,7 +109,10 @@ class Retriever(Stage):
     def provenance(self) -> dict[str, str]:
         with database.reading(Path(self.path)) as index:
             origin = Origin.read(index)
-        return {"Sentence encoder": origin.encoder, "Query variants": origin.frames.name}
+        found = {"Sentence encoder": origin.encoder}
+        if self.frames is None and not self.by_frame:
+            return found
+        return found | {"Query variants": origin.frames.name, "Frame filter": "the default pipeline"}
 
 
 def _names(chosen: str | Sequence[str] | None, of_topic: object) -> list[str]:
