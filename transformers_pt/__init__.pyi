@@ -10,6 +10,7 @@ from .datasets.catalogue import collection as collection
 from .datasets.catalogue import inventory as inventory
 from .datasets.collection import Collection as Collection
 from .datasets.registry import register as register
+from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.table3.output import evaluate as evaluate
 from .index.artifact import Index as Index
 from .judging.study import pool as pool

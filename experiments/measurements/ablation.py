@@ -58,6 +58,7 @@ def ablation(unseen: Sequence[str] = UNSEEN) -> Page:
     rows["own frames, no tree, no votes"] = scores(shipped, withheld=bare)
     notes = ["The last row keeps the shipped weights and withholds those features, as a user's input would."]
     heading = {"Labelled by": "; ".join(f"{each.name}: {each.labelled_by}" for each in scored)}
+    heading |= {"Query variants": "ours"}
     return Page("The default pipeline, a component at a time: nDCG@5", pd.DataFrame(rows).T, heading, notes)
 
 

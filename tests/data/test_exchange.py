@@ -43,8 +43,8 @@ def test_somebody_elses_dataset_is_a_collection_in_every_spelling(cli, tmp_path)
         collection = tp.collection(source)
         rows = (tp.Comments(collection.discussions) >> tp.Clean())(collection.topics)
         assert rows[["qid", "query", "docno", "parent", "replies", "votes"]].to_numpy().tolist() == [
-            ["p||economic", QUERIES[0].query, "a", None, 3, 1],
-            ["p||economic", QUERIES[0].query, "b", "a", 0, 9],
+            ["7", QUERIES[0].query, "a", None, 3, 1],
+            ["7", QUERIES[0].query, "b", "a", 0, 9],
         ]
         assert tp.evaluate(source, most_voted(collection)).scores["frame"].item() == pytest.approx(
             0.6309, abs=1e-4
@@ -63,7 +63,7 @@ def test_criteria_come_from_the_datasets_below_one_that_a_module_registers(cli, 
     )
     monkeypatch.syspath_prepend(tmp_path)
     assert cli("export", "three", "--import", "my_datasets", "-o", tmp_path / "out")[0] == 0
-    assert (tmp_path / "out/qrels/joint.qrels").read_text() == "p||economic 0 a 3\np||economic 0 b 0\n"
+    assert (tmp_path / "out/qrels/joint.qrels").read_text() == "7 0 a 3\n7 0 b 0\n"
     assert list(tp.collection("three/topic").qrels) == ["topic"]
 
 
@@ -102,7 +102,8 @@ def test_docs_carry_the_tree_and_votes_and_a_query_names_its_frame(folder):
     ]
     economic, morality = (query.default_text() for query in dataset.queries_iter())
     assert economic.startswith("Economic") and morality.startswith("Morality") and "Buses" in morality
-    assert pt.get_dataset("frames:fields").get_topics("text")["query"].tolist() == [economic, morality]
+    topics = pt.get_dataset("frames:fields").get_topics("text")
+    assert topics[["query", "discussion"]].to_numpy().tolist() == [[economic, "p"], [morality, "p"]]
 
 
 def test_docs_can_be_sliced_by_shares():

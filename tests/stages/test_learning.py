@@ -84,7 +84,7 @@ def test_fit_on_three_criteria_learns_quality_too(sample, rows):
     assert max(weights, key=weights.get) == "oracle"
 
 
-def test_evaluation_leaves_out_what_fit_saw(sample, features, caplog, tmp_path):
+def test_evaluation_leaves_out_what_fit_saw(sample, features, tmp_path):
     qrels, combine = sample.qrels["frame"], tp.Combine()
     pipeline = features >> combine
     pipeline.fit(sample.topics, qrels)
@@ -96,8 +96,11 @@ def test_evaluation_leaves_out_what_fit_saw(sample, features, caplog, tmp_path):
         expected = others(own).merge(table.runs["mine"], on=["qid", "docno"])
         np.testing.assert_allclose(expected["score_x"], expected["score_y"], rtol=1e-6, err_msg=name)
     combine.save(tmp_path / "w.json")
-    saved = tp.evaluate(sample, {"mine": features >> tp.Combine(weights=tmp_path / "w.json")})
-    assert saved.heading["Cross-validation"].startswith("none") and "too high" in caplog.text
+    saved = {"mine": features >> tp.Combine(weights=tmp_path / "w.json")}
+    with pytest.raises(tp.FramesError, match=r"knows 3 of the discussions.*cross_validate"):
+        tp.evaluate(sample, saved)
+    others[-1].save(tmp_path / "w.json")  # fitted on all but the last discussion
+    assert set(tp.evaluate(sample, saved).per_topic["discussion"]) == {name}
 
 
 def test_fit_refuses_qrels_of_other_topics_and_unknown_features(sample, rows):

@@ -11,7 +11,7 @@ from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.analysis.views.summary import summary
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.ranking import make_qid, split_qid
+from transformers_pt.core.ranking import with_parts
 from transformers_pt.core.summary import Summary
 from transformers_pt.models.bundle import Models
 from transformers_pt.pipelines import scoring_pipeline
@@ -33,13 +33,15 @@ class Shown(Stage):
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         pt.validate.query_frame(inp, context=self)
+        topics = with_parts(inp)
         rows = [
-            (make_qid(name, section.frame.id), argument.comment.id, float(_K - rank), rank)
-            for name in dict.fromkeys(split_qid(qid)[0] for qid in inp["qid"])
+            (name, section.frame.id, argument.comment.id, float(_K - rank), rank)
+            for name in topics["discussion"].unique()
             for section in self._summary(name).sections
             for rank, argument in enumerate(section.arguments)
         ]
-        return inp.merge(pd.DataFrame(rows, columns=["qid", "docno", "score", "rank"]), on="qid")
+        shown = pd.DataFrame(rows, columns=["discussion", "frame", "docno", "score", "rank"])
+        return topics.merge(shown, on=["discussion", "frame"])
 
     def _summary(self, name: str) -> Summary:
         return summary(Labelled(find(self._discussions[name], self._options, self._default), self._options))

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="FILE",
-        help="TREC run files to score too; those pooled in a study are rows already",
+        help="TREC run files to score too, or with --only and no texts; a study's own are rows already",
     )
     add(
         "--variants",
@@ -96,8 +96,11 @@ class Setup:
         content = tp.ContentScore(markers=args.markers, scale_replies=args.scale_replies)
         self.informativeness = tp.Informativeness(content, tp.Argumentativeness(args.argumentativeness))
         self.collection = _collection(args)
+        if _has_only_runs(args, self.collection):
+            self.collection = self.collection.without_texts()
         self.frames = tp.inventory(args.variants) if args.variants else self.collection.frames
-        self._used = {self.frames[frame].id for frame in self.collection.topics["frame"]}
+        in_use = self.collection.listed["frame"] if self.collection.discussions else ()
+        self._used = {self.frames[frame].id for frame in in_use}
         self._out = args.out or Path("results", _folder_name(self.collection.name))
 
     def run(self, variants: dict[str, "pt.Transformer"]) -> "Trial":
@@ -171,12 +174,21 @@ def _collection(args: argparse.Namespace) -> "Collection":
     while True:
         try:
             chosen = collections.opened(name := names.pop(0), args)
-            chosen.discussions  # noqa: B018 (fetches the texts, or fails)
+            if names:
+                chosen.discussions  # noqa: B018 (fetches the texts, or fails)
             return chosen
         except UnavailableError as error:
             if not names:
                 raise
             logger.warning("%s Trying `%s` in place of `%s`.", error, names[0], name)
+
+
+def _has_only_runs(args: argparse.Namespace, collection: "Collection") -> bool:
+    from transformers_pt.evaluation.run_files import name_of
+    from transformers_pt.judging.folder import runs_of
+
+    runs = set(map(name_of, [*args.runs, *runs_of(collection.name)]))
+    return bool(args.only) and runs.issuperset(filter(None, [*args.only, args.baseline]))
 
 
 def _folder_name(collection: str) -> str:

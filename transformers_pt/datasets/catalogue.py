@@ -17,8 +17,7 @@ from transformers_pt.datasets.collection import (
 )
 from transformers_pt.datasets.pool_texts import with_texts
 from transformers_pt.datasets.threads import Threads
-from transformers_pt.system import downloads
-from transformers_pt.text.inventories import builtin, read_inventory
+from transformers_pt.text.inventories import named_inventory
 
 
 def collection(
@@ -69,21 +68,17 @@ def _at_hand(found: Collection) -> list[Discussion]:
     try:
         return found.discussions
     except UnavailableError:
-        return Threads(found.name, found.judgments()).usable()
+        return Threads(found.name, found.judgments()).usable() if found.name in NAMED else []
 
 
 def inventory(source: str | Path = "builtin") -> Inventory:
     """The frames and query variants `builtin` (ours) or `sigdial23` (the authors'), or those in a file."""
-    if source == "builtin":
-        return builtin()
     if source == FOUND:
         raise FramesError(
             "Each discussion has its own found subjects, so only summarize, map and batch can use them. "
             "Save one discussion's with: pt-frames summarize INPUT --subjects-out FILE, and give that file."
         )
-    if source == "sigdial23":
-        return read_inventory(downloads.fetch("sigdial23/IRFrame-query-variants.jsonl"), name="sigdial23")
     if Path(source).suffix.lower() in codebook.SUFFIXES:
         codes = codebook.read_codebook(source, [FRAME, SUBJECT])
         return Inventory([each for each in codes if each.kind == FRAME] or codes, str(source))
-    return read_inventory(Path(source))
+    return named_inventory(source)

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,14 +13,15 @@ import pandas as pd
 from transformers_pt import readers
 from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Discussion
-from transformers_pt.core.errors import FramesError
+from transformers_pt.core.errors import FramesError, UnavailableError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.ranking import make_qid, split_qid
+from transformers_pt.core.ranking import with_parts
 from transformers_pt.datasets import study_answers
 from transformers_pt.datasets.user_table import read_table, refuse
 from transformers_pt.system import files
 from transformers_pt.text.cleaning import drop_reason
-from transformers_pt.text.inventories import builtin, read_inventory
+from transformers_pt.text.inventories import builtin, named_inventory, read_inventory
+from transformers_pt.text.queries import with_queries
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,8 @@ class Collection:
 
     name: str
     labelled_by: str
-    #: Needs the column `qid`, and gains `discussion` and `frame`.
+    #: The columns `qid`, `discussion`, `frame` and `query`. The last three may be left out: the qid then has
+    #: to be `<discussion>||<frame>`, and the query is the discussion's title and post.
     topics: pd.DataFrame = field(repr=False)
     #: By criterion; columns `qid`, `docno` and `label`. Where all three exist, so does "joint".
     qrels: Mapping[str, pd.DataFrame] = field(repr=False)
@@ -53,19 +55,22 @@ class Collection:
     frames: Inventory = field(default_factory=builtin, repr=False)
     #: What a reader of its figures has to know about its texts.
     note: str = field(default="", repr=False)
+    #: The topics without the queries that come from texts, so that nothing has to be fetched.
+    listed: pd.DataFrame = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        if "qid" not in self.topics or self.topics.empty:
+        if "qid" not in self.listed or self.listed.empty:
             raise FramesError(f"{self.name}: the topics need one or more rows, with the column qid.")
-        if (again := self.topics["qid"].duplicated()).any():
-            raise FramesError(f"{self.name}: the topic {self.topics['qid'][again].iloc[0]} is there twice.")
+        topics = self.listed.reset_index(drop=True).astype({"qid": str})
+        if (again := topics["qid"].duplicated()).any():
+            raise FramesError(f"{self.name}: the topic {topics['qid'][again].iloc[0]} is there twice.")
         if not isinstance(self.qrels, Mapping) or self.qrels.keys() - set(CRITERIA):
             raise FramesError(
                 f"{self.name}: qrels should be a dictionary with keys among {', '.join(CRITERIA)}."
             )
         qrels = {criterion: self._checked(criterion) for criterion in CRITERIA if criterion in self.qrels}
-        topics = self.topics.reset_index(drop=True).assign(**topics_of(self.topics["qid"]))
-        object.__setattr__(self, "topics", topics)
+        object.__setattr__(self, "listed", with_parts(topics))
+        object.__setattr__(self, "frames", named_inventory(self.frames))
         object.__setattr__(self, "qrels", qrels if "joint" in qrels else with_joint(qrels))
 
     def _checked(self, criterion: str) -> pd.DataFrame:
@@ -84,6 +89,18 @@ class Collection:
     def discussions(self) -> list[Discussion]:
         return self.source() if callable(self.source) else list(self.source)
 
+    @cached_property
+    def _with_queries(self) -> pd.DataFrame:
+        try:
+            return with_queries(self.listed, self.discussions)
+        except UnavailableError as error:
+            logger.warning("The topics of %s lack the queries that come from its texts. %s", self.name, error)
+            return self.listed
+
+    def without_texts(self) -> "Collection":
+        """All that is needed to score a run."""
+        return replace(self, topics=self.listed, source=[], note="")
+
     def judgments(self, criterion: str | None = None) -> pd.DataFrame:
         """The qrels of that criterion or, with none, of the first that it has."""
         if not self.qrels:
@@ -96,13 +113,18 @@ class Collection:
         return self.qrels[criterion or next(iter(self.qrels))]
 
 
+# `topics` is an argument, but its queries need the texts, which are not read before they are asked for.
+Collection.topics = property(
+    lambda self: self._with_queries, lambda self, topics: object.__setattr__(self, "listed", topics)
+)
+
+
 def from_folder(folder: Path) -> Collection:
-    """A folder with `discussions/` and `topics.tsv`, and with `qrels/` once it is judged."""
-    for part in ("discussions", "topics.tsv"):
-        if not (folder / part).exists():
-            raise FramesError(
-                f"{folder}: {part} is missing. A collection has discussions/, topics.tsv and qrels/."
-            )
+    """A folder with `topics.tsv`, with `qrels/` once it is judged, and `discussions/` to run pipelines on."""
+    if not (folder / "topics.tsv").exists():
+        raise FramesError(
+            f"{folder}: topics.tsv is missing. A collection has discussions/, topics.tsv and qrels/."
+        )
     topics, qrels = read_topics(folder / "topics.tsv"), read_qrels_folder(folder / "qrels")
     if qrels and not any(judged["qid"].isin(topics["qid"]).any() for judged in qrels.values()):
         raise FramesError(f"{folder / 'qrels'}: no judgment is for a qid of topics.tsv.")
@@ -135,6 +157,8 @@ def frames_text(frames: Inventory) -> str:
 
 def read_discussions(folder: Path, topics: pd.DataFrame) -> list[Discussion]:
     """The topics' discussions, all of which must be in the folder and have something to rank."""
+    if not folder.exists():
+        raise UnavailableError(f"{folder.parent}: discussions is missing, so only runs can be scored on it.")
     found = {discussion.id: discussion for discussion in readers.read(folder)}
     for qid, wanted in topics.drop_duplicates("discussion")[["qid", "discussion"]].to_numpy():
         advice = "Add its comments, or remove its topics from topics.tsv."
@@ -154,18 +178,20 @@ def has_texts(discussion: Discussion) -> bool:
 
 
 def topics_of(qids: pd.Series) -> pd.DataFrame:
-    rows = [(qid, *split_qid(qid)) for qid in qids.unique()]
-    return pd.DataFrame(rows, columns=["qid", "discussion", "frame"])
+    return with_parts(pd.DataFrame({"qid": qids.unique()}))
 
 
 def read_topics(path: Path) -> pd.DataFrame:
-    table = read_table(path, ["qid"], ["discussion", "frame"])
-    refuse(~table["qid"].str.fullmatch(r"\S+\|\|\S+"), "the qid is not of the form <post id>||<frame id>.")
+    table = read_table(path, ["qid"], ["discussion", "frame", "query"])
+    parts = table.reindex(columns=["discussion", "frame"], fill_value="")
+    refuse(table["qid"].str.contains(r"\s"), "the qid holds a space, which TREC files do not allow.")
+    refuse(
+        (parts == "").any(axis=1) & ~table["qid"].str.fullmatch(r".+\|\|.+"),
+        "the qid is not of the form <post id>||<frame id>, so the row needs a discussion and a frame.",
+    )
     refuse(table["qid"].duplicated(), "the qid is there twice.")
-    if {"discussion", "frame"} <= set(table):
-        expected = [make_qid(*row) for row in table[["discussion", "frame"]].to_numpy()]
-        refuse(table["qid"] != expected, "the qid should be the row's <discussion>||<frame>.")
-    return topics_of(table["qid"])
+    topics = with_parts(table.filter(["qid", "discussion", "frame", "query"]).reset_index(drop=True))
+    return topics.mask(topics == "")
 
 
 def read_qrels_folder(folder: Path) -> dict[str, pd.DataFrame]:

@@ -34,7 +34,7 @@ def export(collection: Collection, folder: Path) -> list[str]:
 
 def _judgments(collection: Collection) -> dict[str, str]:
     about = {"version": FORMAT_VERSION, "labelled_by": collection.labelled_by}
-    topics = collection.topics[["qid", "discussion", "frame"]]
+    topics = collection.listed.filter(["qid", "discussion", "frame", "query"])
     contents = {
         "collection.json": json.dumps(about) + "\n",
         "topics.tsv": topics.to_csv(sep="\t", index=False, lineterminator="\n"),
@@ -55,10 +55,11 @@ def _judgments(collection: Collection) -> dict[str, str]:
 
 def _texts(collection: Collection) -> dict[str, str]:
     try:
-        collection = replace(collection, source=list(map(stored.in_use, collection.discussions)))
+        discussions = list(map(stored.in_use, collection.discussions))
     except UnavailableError as error:
         logger.warning("Exporting the topics and qrels only. %s", error)
         return {}
+    collection = replace(collection, topics=collection.listed, source=discussions)
     return {
         "queries.tsv": "".join(f"{query.query_id}\t{query.text}\n" for query in queries_of(collection)),
         "docs.jsonl": "".join(json.dumps(doc._asdict()) + "\n" for doc in docs_of(collection)),

@@ -10,10 +10,11 @@ import pandas as pd
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.ranking import make_qid, split_qid
+from transformers_pt.core.ranking import with_parts
 from transformers_pt.datasets import registry
 from transformers_pt.datasets.collection import CRITERIA, Collection
 from transformers_pt.readers.drafts import Drafts
+from transformers_pt.text.own_words import subject
 
 
 def find(name: str) -> Any:
@@ -31,15 +32,15 @@ def as_collection(dataset: Any) -> Collection:
         criterion = name.rpartition("/")[2]
         if not dataset.has_qrels() or criterion == "joint":
             return own
-        return replace(own, qrels={criterion: own.judgments(criterion)})
+        return replace(own, topics=own.listed, qrels={criterion: own.judgments(criterion)})
     # The fields are known without a download, which for another kind of dataset may be very large.
     _check_fields(dataset, name, "docs", ["doc_id", "text", "discussion"])
     _check_fields(dataset, name, "queries", ["query_id"])
     queries = [query._asdict() for query in dataset.queries_iter()]
-    qids = {query["query_id"]: _qid(query, name) for query in queries}
-    topics = pd.DataFrame({"qid": [qids[query["query_id"]] for query in queries]}, dtype=object)
+    topics = _topics(queries, name)
+    qids = set(topics["qid"])
     qrels = {criterion: _qrels(each, name, qids) for criterion, each in _judged(dataset, name).items()}
-    posts = {split_qid(qids[query["query_id"]])[0]: query for query in reversed(queries)}
+    posts = dict(reversed(list(zip(topics["discussion"], queries, strict=True))))
     return Collection(name, "not stated", topics, qrels, lambda: _discussions(dataset, name, posts))
 
 
@@ -50,13 +51,26 @@ def _check_fields(dataset: Any, name: str, kind: str, wanted: Sequence[str]) -> 
         raise FramesError(f"{name}: its {kind} need the field {missing[0]!r}. {has}")
 
 
-def _qid(query: dict[str, Any], name: str) -> str:
-    if query.get("discussion") not in (None, "") and query.get("frame"):
-        return make_qid(str(query["discussion"]), query["frame"])
+def _topics(queries: list[dict[str, Any]], name: str) -> pd.DataFrame:
+    """Under the dataset's own ids, so that runs fit its qrels."""
+    rows = [
+        (
+            str(q["query_id"]),
+            q.get("discussion"),
+            q.get("frame"),
+            subject(Discussion("", *_title_and_post(q))),
+        )
+        for q in queries
+    ]
     try:
-        return make_qid(*split_qid(query["query_id"]))
+        return with_parts(pd.DataFrame(rows, columns=["qid", "discussion", "frame", "query"], dtype=object))
     except FramesError as error:
         raise FramesError(f"{name}: {error} Give its queries the fields discussion and frame.") from error
+
+
+def _title_and_post(query: dict[str, Any]) -> tuple[str, str]:
+    title, _, post = (query.get("query") or query.get("text") or "").partition("\n")
+    return query.get("title") or title, query.get("post") or post
 
 
 def _judged(dataset: Any, name: str) -> dict[str, Any]:
@@ -68,9 +82,9 @@ def _judged(dataset: Any, name: str) -> dict[str, Any]:
     return {criterion: each for criterion, each in below.items() if each is not None and each.has_qrels()}
 
 
-def _qrels(dataset: Any, name: str, qids: dict[str, str]) -> pd.DataFrame:
+def _qrels(dataset: Any, name: str, qids: set[str]) -> pd.DataFrame:
     _check_fields(dataset, name, "qrels", ["query_id", "doc_id", "relevance"])
-    rows = [(qids[q.query_id], q.doc_id, q.relevance) for q in dataset.qrels_iter() if q.query_id in qids]
+    rows = [(q.query_id, q.doc_id, q.relevance) for q in dataset.qrels_iter() if str(q.query_id) in qids]
     if not rows:
         raise FramesError(f"{name}: no judgment is for one of its queries.")
     return pd.DataFrame(rows, columns=["qid", "docno", "label"])
@@ -85,9 +99,8 @@ def _discussions(dataset: Any, name: str, posts: dict[str, dict[str, Any]]) -> l
         raise FramesError(f"{name}: no document is in a discussion of its queries, such as {min(posts)}.")
     drafts = Drafts()
     for discussion, own in docs.items():
-        draft, query = drafts.of(discussion), posts[discussion]
-        title, _, post = (query.get("query") or query.get("text") or "").partition("\n")
-        draft.title, draft.post = query.get("title") or title, query.get("post") or post
+        draft = drafts.of(discussion)
+        draft.title, draft.post = _title_and_post(posts[discussion])
         for comment in _comments(own):
             drafts.add(draft, comment, name)
     return drafts.finish()

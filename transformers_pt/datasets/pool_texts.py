@@ -10,7 +10,6 @@ import pandas as pd
 
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.ranking import split_qid
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.datasets.user_table import read_table
 from transformers_pt.readers import fields
@@ -38,8 +37,9 @@ def with_texts(
             f"A column cannot play the role {unknown[0]!r}. The roles are id, text, title, post."
         )
     homes: dict[str, set[str]] = defaultdict(set)
-    for qid, docno, _ in pd.concat(collection.qrels.values()).to_numpy():
-        homes[docno].add(split_qid(qid)[0])
+    judged = pd.concat(collection.qrels.values()).merge(collection.listed[["qid", "discussion"]])
+    for docno, discussion in judged[["docno", "discussion"]].to_numpy():
+        homes[docno].add(discussion)
     rows = pd.concat([_rows(path, homes, columns) for path in paths]).drop_duplicates("id")
     rows["discussion"] = [_home(place, docno, homes) for place, docno in rows["id"].items()]
     held = {discussion.id: discussion for discussion in at_hand()}
@@ -47,11 +47,11 @@ def with_texts(
         name: _filled(held.get(name, Discussion(name)), own) for name, own in rows.groupby("discussion")
     }
     discussions = [
-        each for name in collection.topics["discussion"].unique() if (each := (held | filled).get(name))
+        each for name in collection.listed["discussion"].unique() if (each := (held | filled).get(name))
     ]
     note = _note(discussions, held, paths)
     logger.warning("%s", note)
-    return replace(collection, source=discussions, note=note)
+    return replace(collection, topics=collection.listed, source=discussions, note=note)
 
 
 def _rows(path: Path, homes: Mapping[str, set[str]], named: Mapping[str, str]) -> pd.DataFrame:

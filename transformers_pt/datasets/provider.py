@@ -7,6 +7,7 @@ import pandas as pd
 import pyterrier as pt
 from pyterrier.datasets._irds import IRDSDataset
 
+from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets.catalogue import collection
 from transformers_pt.datasets.registry import PREFIX, register
 
@@ -23,12 +24,12 @@ class FramesProvider(pt.datasets.DatasetProvider):
 
 class _Dataset(IRDSDataset):
     def get_topics(self, variant: str | None = None) -> pd.DataFrame:
-        if variant is not None:
-            return super().get_topics(variant)
-        # The base class would print that a `query` column is needed, although there is one.
+        """The base class would drop `discussion` and `frame` from a variant, and print a needless notice."""
+        if variant not in (None, "query", "text"):
+            raise FramesError(f"Unknown variant {variant!r} of the topics. Choose from: query, text.")
+        topics = pd.DataFrame(self.irds_ref().queries_iter()).rename(columns={"query_id": "qid"})
         # In results, `text` is a document's, so the query's is only given as the variant "text".
-        topics = pd.DataFrame(self.irds_ref().queries_iter())
-        return topics.rename(columns={"query_id": "qid"}).drop(columns="text")
+        return topics.assign(query=topics[variant or "query"]).drop(columns="text")
 
     def get_qrels(self, variant: str | None = None) -> pd.DataFrame:
         """On a whole collection, `variant` picks the criterion: by default the first, frame."""

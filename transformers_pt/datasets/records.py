@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from transformers_pt.datasets.collection import Collection
-from transformers_pt.text.own_words import own_words, subject
+from transformers_pt.text.own_words import own_words
 
 
 class Doc(NamedTuple):
@@ -23,7 +23,7 @@ class Doc(NamedTuple):
 
 class Query(NamedTuple):
     query_id: str
-    #: The title and post, as the stages read it. All frames of a discussion share it.
+    #: What the stages read: unless the topic has its own, the title and post, which all frames share.
     query: str
     discussion: str
     frame: str
@@ -47,13 +47,13 @@ def docs_of(collection: Collection) -> list[Doc]:
 def queries_of(collection: Collection) -> list[Query]:
     held, frames = {discussion.id: discussion for discussion in collection.discussions}, collection.frames
     queries = []
-    for qid, name, frame in collection.topics[["qid", "discussion", "frame"]].to_numpy():
+    for qid, name, frame, query in collection.topics[["qid", "discussion", "frame", "query"]].to_numpy():
         if name in held:
             about = (
                 f"{frames[frame].label}: {frames[frame].description}"
                 if frame in frames
                 else frame.replace("_", " ")
             )
-            text = " ".join(f"{about} {held[name].title}".split())
-            queries.append(Query(qid, subject(held[name]), name, frame, text))
+            text = " ".join([*about.split(), *query.partition("\n")[0].split()])
+            queries.append(Query(qid, query, name, frame, text))
     return queries

@@ -1,8 +1,8 @@
-"""Leave-one-discussion-out validation: no discussion is scored by weights that were fitted on it."""
+"""Our own weights name the discussions that they were fitted on, so evaluation can leave those out."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,19 +10,19 @@ import pyterrier as pt
 
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.ranking import make_topics, split_qid
+from transformers_pt.core.ranking import make_topics
 from transformers_pt.datasets.catalogue import collection
-from transformers_pt.datasets.grades import graded
+from transformers_pt.datasets.grades import graded, path_of
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.combination import Combination
-from transformers_pt.models.runtime.weights import Weights
 from transformers_pt.pipelines import all_features, thread_of
 from transformers_pt.stages.default.combine import Combine
+from transformers_pt.stages.default.distinct import Distinct
 from transformers_pt.stages.default.frame_model import FrameModel
-from transformers_pt.stages.inspection import stages_of
+from transformers_pt.stages.default.frame_sentences import FrameSentences
+from transformers_pt.stages.held_out import HeldOut
+from transformers_pt.stages.inspection import replaced, stages_of
 from transformers_pt.text.inventories import builtin
-
-logger = logging.getLogger(__name__)
 
 
 def features(discussions: Sequence[Discussion], models: Models = None) -> pd.DataFrame:
@@ -30,13 +30,9 @@ def features(discussions: Sequence[Discussion], models: Models = None) -> pd.Dat
 
     `pooled` comes from a model that has not seen the discussion, or `Combine` would overrate it.
     """
-    pipeline = thread_of(discussions) >> all_features(builtin(), models)
-    (stage,), whole = stages_of(pipeline, FrameModel), FrameModel(models=models)
-    parts = []
-    for discussion in discussions:
-        stage.weights = whole.without(discussion.id)
-        parts.append(pipeline(make_topics([discussion.id], builtin())))
-    return pd.concat(parts, ignore_index=True)
+    pipeline, names = thread_of(discussions) >> all_features(builtin(), models), [d.id for d in discussions]
+    held = without_seen_frames(pipeline, names)
+    return pd.concat([held(make_topics([name], builtin())) for name in names], ignore_index=True)
 
 
 def training_rows(data: str, models: Models = None) -> pd.DataFrame:
@@ -45,15 +41,81 @@ def training_rows(data: str, models: Models = None) -> pd.DataFrame:
     The features know those too well, so `Combine` would trust them too much.
     """
     rows = graded(features(collection(data).discussions, models), data)
-    return rows.assign(grade=rows["grade"].mask(rows["discussion"].isin(_seen_by_encoder(models))))
+    return rows.assign(grade=rows["grade"].mask(rows["discussion"].isin(seen_by_encoder(models))))
 
 
-def _seen_by_encoder(models: Models) -> list[str]:
+def seen_by_encoder(models: Models) -> list[str]:
     adapter = bundle(models).encoder.adapter
     return adapter.card["discussions"] if adapter else []
 
 
-def refitted(combination: Combination, labelled: pd.DataFrame, without: str) -> Combination:
+def learners(pipeline: pt.Transformer) -> list[pt.Estimator]:
+    """The estimators that learn something, and that are not held out already."""
+    return [
+        each for each in stages_of(pipeline, pt.Estimator, skip=HeldOut) if not isinstance(each, Distinct)
+    ]
+
+
+def left_out(
+    pipelines: Mapping[str, pt.Transformer], discussions: Collection[str], source: str = ""
+) -> dict[str, pt.Transformer]:
+    """The pipelines, with each `Combine` and `FrameModel` held out for those discussions that it has seen.
+
+    Weights from `Combine.fit` hold their labels. For others they come from the collection that the weights
+    name, or from `source` if it has that name and labels. Without labels, a `Combine` stays as it is.
+    """
+    substitutes: dict[int, pt.Transformer] = {}
+    labels_of = cache(partial(_labels, source))
+    for pipeline in pipelines.values():
+        substitutes |= _frame_models(pipeline, discussions)
+        for stage in stages_of(pipeline, Combine, skip=HeldOut):
+            weights = stage.combination
+            if id(stage) in substitutes or not (seen := set(weights.discussions).intersection(discussions)):
+                continue
+            labelled = labels_of(weights.data, stage.models) if weights.labelled is None else weights.labelled
+            if labelled is not None:
+                copies = {name: replace(stage, weights=_refitted(weights, labelled, name)) for name in seen}
+                note = "each discussion that Combine saw is scored by a fit that left it out"
+                substitutes[id(stage)] = HeldOut(replace(stage), copies, note)
+    return {name: replaced(pipeline, substitutes) for name, pipeline in pipelines.items()}
+
+
+def without_seen_frames(pipeline: pt.Transformer, discussions: Collection[str]) -> pt.Transformer:
+    """The pipeline, with only each `FrameModel` held out."""
+    return replaced(pipeline, _frame_models(pipeline, discussions))
+
+
+def still_seen(pipeline: pt.Transformer) -> dict[str, str]:
+    """The discussions that a result of `left_out` still knows, each with the reason."""
+    found: dict[str, str] = {}
+    for stage in stages_of(pipeline, pt.Transformer):
+        if isinstance(stage, FrameModel | FrameSentences):
+            reason = "the encoder's adapter was trained on them"
+            found |= dict.fromkeys(seen_by_encoder(stage.models), reason)
+    for combine in stages_of(pipeline, Combine, skip=HeldOut):
+        reason = "Combine was fitted on them, and its saved weights hold no labels to fit it again"
+        found |= dict.fromkeys(combine.combination.discussions, reason)
+    return found
+
+
+def _frame_models(pipeline: pt.Transformer, discussions: Collection[str]) -> dict[int, pt.Transformer]:
+    """These need no new fit, as their weights hold a model without each subject."""
+    substitutes: dict[int, pt.Transformer] = {}
+    for stage in stages_of(pipeline, FrameModel):
+        if seen := set(stage.model.card.get("folds", ())).intersection(discussions):
+            copies = {name: replace(stage, weights=stage.without(name)) for name in seen}
+            note = "each discussion is scored by a frame model that has not seen its subject"
+            substitutes[id(stage)] = HeldOut(replace(stage), copies, note)
+    return substitutes
+
+
+def _labels(source: str, data: str, models: Models) -> pd.DataFrame | None:
+    if source and Path(source).resolve().name == data and Path(source, "labels.tsv").exists():
+        data = source
+    return training_rows(data, models) if data and path_of(data).exists() else None
+
+
+def _refitted(combination: Combination, labelled: pd.DataFrame, without: str) -> Combination:
     """The same model, fitted on the `labelled` rows of the other discussions."""
     from transformers_pt.models.combination_fitting import fit
 
@@ -62,83 +124,3 @@ def refitted(combination: Combination, labelled: pd.DataFrame, without: str) -> 
         raise FramesError("Leaving out one discussion at a time needs at least two labelled discussions.")
     quality = [*old.quality.weights] if old.quality else []
     return replace(combination, fit=fit(rows, [*old.relevance.weights], quality))
-
-
-class LeftOut:
-    """Runs pipelines, and refits each `Combine` for the discussions that its weights have seen.
-
-    A `FrameModel` needs no refit, as its weights hold a model without each of them. Weights from
-    `Combine.fit` hold their labels. For others they come from the collection that the weights name, or from
-    `source` if it has that name and labels.
-    """
-
-    def __init__(self, source: str = "") -> None:
-        self._source = source
-        self._labelled: dict[tuple[str, Models], pd.DataFrame | None] = {}
-        self._notes: dict[str, None] = {}
-
-    @property
-    def note(self) -> str:
-        """For a table's heading, once some weights have met their own training data."""
-        return "; ".join(self._notes)
-
-    def concerns(self, pipeline: pt.Transformer, topics: pd.DataFrame) -> bool:
-        seen = {name for stage in stages_of(pipeline, Combine) for name in stage.combination.discussions}
-        seen.update(*(stage.model.card.get("folds", ()) for stage in stages_of(pipeline, FrameModel)))
-        return bool(seen) and any(split_qid(qid)[0] in seen for qid in topics["qid"])
-
-    def run(self, pipeline: pt.Transformer, topics: pd.DataFrame) -> pd.DataFrame:
-        """Like `pt.GridScan`, this sets a parameter of the stages and puts it back."""
-        given = {stage: (stage.weights, stage.combination) for stage in stages_of(pipeline, Combine)}
-        classifiers = {stage: replace(stage) for stage in stages_of(pipeline, FrameModel)}
-        runs = []
-        try:
-            for discussion, own in topics.groupby(
-                topics["qid"].map(lambda qid: split_qid(qid)[0]), sort=False
-            ):
-                for stage, (_, combination) in given.items():
-                    stage.weights = self._without(discussion, combination, stage.models)
-                for classifier, whole in classifiers.items():
-                    classifier.weights = self._unseen(discussion, whole)
-                runs.append(pipeline(own)[["qid", "docno", "score"]])
-        finally:
-            for stage, (weights, _) in given.items():
-                stage.weights = weights
-            for classifier, whole in classifiers.items():
-                classifier.weights = whole.weights
-        return pd.concat(runs, ignore_index=True)
-
-    def _unseen(self, discussion: str, whole: FrameModel) -> Weights:
-        if discussion in whole.model.card.get("folds", ()):
-            self._notes["each discussion is scored by a frame model that has not seen its subject"] = None
-        if discussion in _seen_by_encoder(whole.models):
-            self._notes["the figures are too high, as the encoder's adapter has seen some discussions"] = None
-        return whole.without(discussion)
-
-    def _without(self, discussion: str, combination: Combination, models: Models) -> Combination:
-        if discussion not in combination.discussions:
-            return combination
-        if combination.labelled is not None:
-            self._notes["each discussion that `fit` saw is scored by a fit that left it out"] = None
-            return refitted(combination, combination.labelled, discussion)
-        if (key := (combination.data, models)) not in self._labelled:
-            self._labelled[key] = self._training_rows(combination, models)
-        labelled = self._labelled[key]
-        return combination if labelled is None else refitted(combination, labelled, discussion)
-
-    def _training_rows(self, combination: Combination, models: Models) -> pd.DataFrame | None:
-        source, name = Path(self._source), combination.data or "the training data"
-        is_source = self._source and source.resolve().name == name and (source / "labels.tsv").exists()
-        data = self._source if is_source else combination.data
-        try:
-            if not data:
-                raise FramesError("Saved weights hold no labels: evaluate the pipeline right after `fit`.")
-            labelled = training_rows(data, models)
-        except FramesError as error:
-            self._notes[f"none: discussions of {name} are scored by weights fitted on them"] = None
-            logger.warning(
-                "The figures are too high, as the weights were fitted on these discussions. %s", error
-            )
-            return None
-        self._notes[f"each discussion of {name} is scored by a fit that left it out"] = None
-        return labelled

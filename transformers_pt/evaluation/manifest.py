@@ -15,12 +15,13 @@ import pyterrier as pt
 from transformers_pt.core.digests import digest
 from transformers_pt.core.frames import Inventory
 from transformers_pt.datasets.collection import Collection
+from transformers_pt.evaluation.commit import code
 from transformers_pt.models.runtime.acceleration import precision
 from transformers_pt.stages.base import Stage
 from transformers_pt.stages.inspection import described, stages_of
 from transformers_pt.system import software
 
-VERSION = 1
+VERSION = 2
 
 
 def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def manifest(collection: Collection, pipelines: Mapping[str, pt.Transformer]) ->
     inventories = [stage.frames for stage in stages if isinstance(getattr(stage, "frames", None), Inventory)]
     return {
         "version": VERSION,
+        "code": code(),
         "collection": _collection(collection),
         "pipelines": {name: described(pipeline) for name, pipeline in pipelines.items()},
         "models": models | {m["name"]: m["revision"] for stage in outside for m in stage["models"]},
@@ -54,11 +56,11 @@ def _is_outside(stage: pt.Transformer) -> bool:
 
 def _outside(stage: pt.Transformer) -> dict[str, Any]:
     function = getattr(stage, "fn", None) or getattr(stage, "learner", None)  # of `pt.apply` and `pt.ltr`
-    code = function if inspect.isfunction(function) else type(stage if function is None else function)
+    owner = function if inspect.isfunction(function) else type(stage if function is None else function)
     settings = pt.inspect.transformer_attributes(stage, strict=False)
     return {
         "repr": described(stage),
-        "code": f"{code.__module__}.{code.__qualname__}",
+        "code": f"{owner.__module__}.{owner.__qualname__}",
         "settings": {
             each.name: described(each.value)[:200] for each in settings if each.value is not each.MISSING
         },
@@ -99,7 +101,7 @@ def _collection(collection: Collection) -> dict[str, Any]:
     return {
         "name": collection.name,
         "labelled_by": collection.labelled_by,
-        "texts_sha256": digest(texts),
+        "texts_sha256": digest(texts) if texts else None,
         "qrels_sha256": {name: digest(qrels.to_numpy().tolist()) for name, qrels in collection.qrels.items()},
     }
 

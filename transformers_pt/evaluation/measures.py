@@ -10,7 +10,7 @@ from ir_measures import Measure
 
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.ranking import ranked
-from transformers_pt.evaluation.left_out import LeftOut
+from transformers_pt.evaluation.run_files import Replay, as_run
 from transformers_pt.stages.inspection import provenance
 from transformers_pt.system.progress import progress
 
@@ -21,25 +21,21 @@ NDCG = ir_measures.nDCG @ 5
 JUDGED = ir_measures.Judged @ 5
 
 
-def run_all(
-    pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame, left_out: LeftOut | None = None
-) -> dict[str, pd.DataFrame]:
+def run_all(pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Each pipeline's run. Stages that pipelines share at their start are run once."""
-    left_out = left_out or LeftOut()
     provenance(pipelines.values())  # a model that cannot be had stops the work before it starts
     results: dict[tuple[int, ...], pd.DataFrame] = {(): topics}
     runs = {}
-    for name, pipeline in progress(pipelines.items(), "Pipelines", unit="pipeline"):
-        if left_out.concerns(pipeline, topics):
-            runs[name] = ranked(left_out.run(pipeline, topics))
-            continue
+    # So does a faulty run file.
+    in_order = sorted(pipelines.items(), key=lambda pair: not isinstance(pair[1], Replay))
+    for name, pipeline in progress(in_order, "Pipelines", unit="pipeline"):
         prefix: tuple[int, ...] = ()
         for stage in pipeline if isinstance(pipeline, pt.Compose) else [pipeline]:
             before, prefix = prefix, (*prefix, id(stage))
             if prefix not in results:
                 results[prefix] = stage(results[before].copy())  # a user's stage might change its input
-        runs[name] = ranked(results[prefix][["qid", "docno", "score"]])
-    return runs
+        runs[name] = ranked(as_run(results[prefix], name))
+    return {name: runs[name] for name in pipelines}
 
 
 def parsed(given: str | Measure) -> Measure:

@@ -13,10 +13,11 @@ from transformers_pt import readers
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
-from transformers_pt.core.ranking import make_topics, split_qid
+from transformers_pt.core.ranking import make_topics, with_parts
 from transformers_pt.datasets import catalogue
 from transformers_pt.datasets.collection import FRAMES_FILE, QRELS_FILES, Collection, frames_text, has_texts
 from transformers_pt.evaluation import measures, pooling, run_files
+from transformers_pt.evaluation.left_out import left_out
 from transformers_pt.judging import folder, ownership
 from transformers_pt.judging.plan import DEFAULT_PIPELINES, Plan
 from transformers_pt.judging.store import FILE, Store, digest
@@ -30,6 +31,9 @@ from transformers_pt.text.inventories import builtin
 logger = logging.getLogger(__name__)
 
 _LOCK = ".lock"
+
+#: The discussion and the frame of each qid.
+_Topics = dict[str, tuple[str, str]]
 
 
 def pool(
@@ -78,17 +82,19 @@ def pool(
         discussions = _joined(path, held, [*(folder.as_stored(base.discussions) if base else []), *fresh])
         texts = list(discussions.values())
 
-        known = [qid for qid, _, _ in store.topics()] if store else []
+        known = {qid: (name, frame) for qid, name, frame in store.topics()} if store else {}
         settled = _settled(path, known, base, discussions, inventory)
         open_to = fresh or (texts if frames else [])
         frames = [inventory[each].id for each in frames or _frames(plan, known, inventory)] if open_to else []
         candidates = _candidates(path, open_to, frames, settled)
         own = _own(texts, transformers or {}, runs)
         ours.claim(folder.TOPICS, *(f"{folder.RUNS}/{name}.txt" for name in own))
-        grows = settled + candidates != known or plan.depth > before.depth
+        grows = settled | candidates != known or plan.depth > before.depth
         names = _names(path, plan, pipelines, has_own=bool(own), grows=grows)
-        results = _run(select(named(texts, frames=inventory), names) | own, settled + candidates)
-        qids = settled + _filled(results, candidates, plan.min_comments, required=not settled)
+        results = _run(select(named(texts, frames=inventory), names) | own, settled | candidates)
+        filled = _filled(results, list(candidates), plan.min_comments, required=not settled)
+        topics = settled | {qid: candidates[qid] for qid in filled}
+        qids = list(topics)
 
         store = store or Store.create(path)
         folder.write_discussions(path, texts)
@@ -97,9 +103,9 @@ def pool(
             ours.write_text(FRAMES_FILE, frames_text(inventory))
         _keep_runs(ours, {name: results[name] for name in own}, qids, added=len(qids) - len(known))
         plan.extended(names, [*_frames(plan, known, []), *frames] if frames else []).save(store)
-        _add_topics(store, qids, discussions, inventory, base)
+        _add_topics(store, topics, discussions, inventory, base)
         ours.write_text(folder.TOPICS, folder.topics_text(store.topics()))
-        return _add_items(store, pooling.pooled(results, qids, plan.depth), discussions)
+        return _add_items(store, pooling.pooled(results, qids, plan.depth), topics, discussions)
 
 
 @contextmanager
@@ -155,33 +161,35 @@ def _joined(path: Path, held: Mapping[str, Discussion], given: Sequence[Discussi
 
 def _settled(
     path: Path,
-    known: list[str],
+    known: _Topics,
     base: Collection | None,
     discussions: Mapping[str, Discussion],
     inventory: Inventory,
-) -> list[str]:
+) -> _Topics:
     """The topics that need not pass the rule: the study's own, and the collection's."""
-    qids = list(known)
-    if lost := [qid for qid in qids if split_qid(qid)[0] not in discussions]:
+    topics = dict(known)
+    if lost := [qid for qid, (name, _) in known.items() if name not in discussions]:
         raise FramesError(f"{path / 'discussions'}: the texts of {lost[0]} are gone. Restore them.")
-    for qid, discussion, frame in base.topics.to_numpy() if base else ():
+    for qid, discussion, frame in base.listed[["qid", "discussion", "frame"]].to_numpy() if base else ():
         if discussion not in discussions:
             logger.warning("Left out, having no texts: %s", qid)
-        elif inventory[frame] and qid not in qids:
-            qids.append(qid)
-    return qids
+        elif inventory[frame] and topics.setdefault(qid, (discussion, frame)) != (discussion, frame):
+            raise FramesError(
+                f"{path}: its topic {qid} is another discussion or frame than the collection's."
+            )
+    return topics
 
 
-def _frames(plan: Plan, known: list[str], otherwise: Iterable[str]) -> list[str]:
+def _frames(plan: Plan, known: _Topics, otherwise: Iterable[str]) -> list[str]:
     """The study's frames: those that it was given or, if it has no record of any, those of its topics."""
-    return plan.frames or list(dict.fromkeys(split_qid(qid)[1] for qid in known)) or list(otherwise)
+    return plan.frames or list(dict.fromkeys(frame for _, frame in known.values())) or list(otherwise)
 
 
 def _candidates(
-    path: Path, discussions: Sequence[Discussion], frames: list[str], settled: list[str]
-) -> list[str]:
-    asked = make_topics(_with_texts(discussions), frames)
-    candidates = [qid for qid in asked["qid"].unique() if qid not in settled]
+    path: Path, discussions: Sequence[Discussion], frames: list[str], settled: _Topics
+) -> _Topics:
+    asked = with_parts(make_topics(_with_texts(discussions), frames)).to_numpy()
+    candidates = {qid: (name, frame) for qid, name, frame in asked if (name, frame) not in settled.values()}
     if not settled and not candidates:
         raise FramesError(
             f"{path}: there is nothing to pool. Give discussions with comments, or a collection."
@@ -221,10 +229,12 @@ def _own(
     return own
 
 
-def _run(pipelines: Mapping[str, pt.Transformer], qids: list[str]) -> dict[str, pd.DataFrame]:
+def _run(pipelines: Mapping[str, pt.Transformer], topics: _Topics) -> dict[str, pd.DataFrame]:
     if not pipelines:
         raise FramesError("No pipeline is chosen. Give the names of some, run files, or transformers.")
-    return measures.run_all(pipelines, pd.DataFrame({"qid": qids}, dtype=object))
+    rows = [(qid, *parts) for qid, parts in topics.items()]
+    asked = pd.DataFrame(rows, columns=["qid", "discussion", "frame"], dtype=object)
+    return measures.run_all(left_out(pipelines, set(asked["discussion"])), asked)
 
 
 def _filled(results: measures.Runs, candidates: list[str], least: int, *, required: bool) -> list[str]:
@@ -257,7 +267,7 @@ def _keep_runs(ours: OwnFiles, runs: measures.Runs, qids: list[str], *, added: i
 
 def _add_topics(
     store: Store,
-    qids: list[str],
+    topics: _Topics,
     discussions: Mapping[str, Discussion],
     inventory: Inventory,
     base: Collection | None,
@@ -276,13 +286,13 @@ def _add_topics(
     store.add(
         frames=[(frame.id, frame.label, frame.description) for frame in inventory.values()],
         posts=[(each.id, each.title, each.post) for each in discussions.values()],
-        topics=[(qid, *split_qid(qid)) for qid in qids],
+        topics=[(qid, *parts) for qid, parts in topics.items()],
         carried=carried,
     )
 
 
 def _add_items(
-    store: Store, pairs: set[tuple[str, str]], discussions: Mapping[str, Discussion]
+    store: Store, pairs: set[tuple[str, str]], topics: _Topics, discussions: Mapping[str, Discussion]
 ) -> pd.DataFrame:
     graded: dict[str, set[tuple[str, str]]] = {}
     for criterion, qid, docno, _, _ in store.carried():
@@ -291,12 +301,12 @@ def _add_items(
         (each.id, comment.id): comment.text for each in discussions.values() for comment in each.comments
     }
     # A run may name a confidential response, which has no text here.
-    pairs = {(qid, docno) for qid, docno in pairs if texts.get((split_qid(qid)[0], docno)) != ""}
+    pairs = {(qid, docno) for qid, docno in pairs if texts.get((topics[qid][0], docno)) != ""}
     judged = pairs.intersection(*graded.values()) if graded else set()
     new = sorted(pairs - judged - {(item.qid, item.docno) for item in store.items()})
-    if unknown := [(qid, docno) for qid, docno in new if (split_qid(qid)[0], docno) not in texts]:
+    if unknown := [(qid, docno) for qid, docno in new if (topics[qid][0], docno) not in texts]:
         raise FramesError(f"Topic {unknown[0][0]}: a pipeline gave the unknown comment {unknown[0][1]!r}.")
-    store.add(items=[(digest(qid, docno), qid, docno, texts[split_qid(qid)[0], docno]) for qid, docno in new])
+    store.add(items=[(digest(qid, docno), qid, docno, texts[topics[qid][0], docno]) for qid, docno in new])
     logger.info(
         "%s has %s. Pooled %s: %d new, %d in the study already, %d judged in the collection.",
         store.folder,

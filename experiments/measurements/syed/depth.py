@@ -8,7 +8,7 @@ import pyterrier as pt
 from transformers_pt.datasets.collection import Collection
 from transformers_pt.evaluation import measures
 from transformers_pt.evaluation.layout import Page
-from transformers_pt.evaluation.table3.trial import usable_topics
+from transformers_pt.evaluation.table3.entrants import usable_topics
 from transformers_pt.pipelines import paper_pipelines
 from transformers_pt.stages.inspection import provenance, stages_of
 from transformers_pt.stages.syed.bm25 import BM25

@@ -8,7 +8,7 @@ import pandas as pd
 from transformers_pt.evaluation.layout import figure
 from transformers_pt.evaluation.significance import ALPHA
 from transformers_pt.evaluation.table3.rows import grouped
-from transformers_pt.evaluation.table3.table import Table3
+from transformers_pt.evaluation.table3.table import VARIANTS, Table3
 from transformers_pt.evaluation.table3.text import interval, is_tested, pool_cells
 
 _ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -69,8 +69,8 @@ def _caption(table: Table3, measure: str, name: str) -> str:
         )
     if stand_ins := [role for role, value in heading.items() if "stand-in" in value]:
         caption += f" Stand-ins: {', '.join(stand_ins)}."
-    if "none:" in heading.get("Cross-validation", ""):
-        caption += " Fitted weights are scored in-sample."
+    if VARIANTS in heading:
+        caption += _escaped(f" {VARIANTS}: {heading[VARIANTS]}.")
     return caption + (" Some texts are from the judged pool only." if "Texts" in heading else "")
 
 

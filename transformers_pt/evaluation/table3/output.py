@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import pyterrier as pt
 from ir_measures import Measure
 
 from transformers_pt.datasets import catalogue
 from transformers_pt.evaluation.run_files import file_names, run_text
+from transformers_pt.evaluation.table3.entrants import System
 from transformers_pt.evaluation.table3.latex import latex
 from transformers_pt.evaluation.table3.plot import plot
 from transformers_pt.evaluation.table3.table import Table3
@@ -59,7 +59,7 @@ def _run_files(rows: Iterable[str]) -> dict[str, str]:
 
 def evaluate(
     collection: Any,
-    pipelines: Mapping[str, pt.Transformer],
+    pipelines: Mapping[str, System],
     *,
     swap_grades: bool = False,
     baseline: str | None = None,
@@ -69,7 +69,8 @@ def evaluate(
 
     Args:
         collection: A `Collection`, or anything that `collection` takes.
-        pipelines: By name.
+        pipelines: By name. Each may also be a run, as a DataFrame or a TREC file, which needs no texts. One
+            with an estimator other than `Combine` has to come from `cross_validate`.
         swap_grades: Exchange grades 1 and 2, as the notes of Syed et al. read them.
         baseline: The pipeline that the others are tested against; by default IRFr_BM25, if it is there.
         measures: Measures of ir_measures, or their names, to show in place of nDCG@5.

@@ -12,6 +12,9 @@ from transformers_pt.evaluation.measures import (
 )
 from transformers_pt.evaluation.table3.published import PUBLISHED
 
+#: The line of the heading that says whose query variants were used.
+VARIANTS = "Query variants"
+
 
 @dataclass(frozen=True, repr=False)
 class Table3:

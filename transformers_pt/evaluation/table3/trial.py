@@ -13,7 +13,7 @@ from ir_measures import Measure
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets.collection import CRITERIA, QRELS_FILES, Collection, with_joint
 from transformers_pt.evaluation import significance
-from transformers_pt.evaluation.left_out import LeftOut
+from transformers_pt.evaluation.left_out import left_out
 from transformers_pt.evaluation.manifest import manifest
 from transformers_pt.evaluation.measures import (
     JUDGED,
@@ -25,13 +25,21 @@ from transformers_pt.evaluation.measures import (
     random_pool,
     run_all,
 )
+from transformers_pt.evaluation.table3.entrants import (
+    System,
+    as_pipeline,
+    needs_texts,
+    unseen_topics,
+    usable_topics,
+)
 from transformers_pt.evaluation.table3.published import PUBLISHED
-from transformers_pt.evaluation.table3.table import Table3, best_variant, column
+from transformers_pt.evaluation.table3.table import VARIANTS, Table3, best_variant, column
 from transformers_pt.stages.inspection import provenance
 
 logger = logging.getLogger(__name__)
 
 REFERENCE = "IRFr_BM25"
+_AUTHORS = {"builtin": "builtin (ours, not the authors')", "sigdial23": "sigdial23 (the authors')"}
 
 
 class Trial:
@@ -40,22 +48,28 @@ class Trial:
     def __init__(
         self,
         collection: Collection,
-        pipelines: Mapping[str, pt.Transformer],
+        systems: Mapping[str, System],
         *,
         swap_grades: bool = False,
         baseline: str | None = None,
         measures: Sequence[str | Measure] | None = None,
     ) -> None:
-        _check_names(pipelines, baseline)
-        self._baseline = baseline or (REFERENCE if REFERENCE in pipelines else None)
+        _check_names(systems, baseline)
+        self._baseline = baseline or (REFERENCE if REFERENCE in systems else None)
         asked = [*map(parsed, [measures] if isinstance(measures, str | Measure) else measures or [NDCG])]
         self._shown = list(dict.fromkeys(map(str, asked)))
         self.measures = list(dict.fromkeys([NDCG, JUDGED, *asked]))
-        self._collection, self.topics = collection, usable_topics(collection)
+        with_texts = any(map(needs_texts, systems.values()))
+        self._collection = collection = collection if with_texts else collection.without_texts()
+        pipelines = {name: as_pipeline(name, system, collection) for name, system in systems.items()}
+        topics = usable_topics(collection, with_texts=with_texts)
+        held_out = left_out(pipelines, set(topics["discussion"]), collection.name)
+        self.topics, validation = unseen_topics(held_out, topics)
+        self._discussions = self.topics.set_index("qid")["discussion"]
         qrels = _swapped(collection.qrels) if swap_grades else collection.qrels
         self.qrels = {c: each for c, each in qrels.items() if each["qid"].isin(self.topics["qid"]).any()}
-        left_out = LeftOut(collection.name)
-        self._runs = run_all(pipelines, self.topics, left_out)
+        self._runs = run_all(held_out, self.topics)
+        _warn_of_nothing_judged(self._runs, pd.concat(self.qrels.values()))
         options = {"swap_grades": swap_grades, "baseline": self._baseline, "measures": self._shown}
         self._manifest = {"command": shlex.join(sys.argv), "options": options} | manifest(
             collection, pipelines
@@ -65,8 +79,9 @@ class Trial:
             "Labelled by": collection.labelled_by + (", grades 1 and 2 swapped" if swap_grades else ""),
             "Texts": collection.note,
             **provenance(pipelines.values()),
+            VARIANTS: _whose_variants(pipelines),
             "Other stages": "; ".join(dict.fromkeys(map(_named, self._manifest["outside_stages"]))),
-            "Cross-validation": left_out.note,
+            "Cross-validation": validation,
         }
         self._heading = {role: text for role, text in heading.items() if text}
 
@@ -87,12 +102,12 @@ class Trial:
         tested = {name: each for name, each in values.items() if name != "judged@5"}
         added = (
             self._tests(tested)
-            | _against_the_best(scores, tested)
+            | _against_the_best(scores, tested, self._discussions)
             | self._of_the_pool()
             | self._intervals(tested)
         )
         per_topic = pd.DataFrame({name: each.stack() for name, each in values.items()}).reset_index()
-        per_topic.insert(2, "discussion", per_topic["qid"].map(self.topics.set_index("qid")["discussion"]))
+        per_topic.insert(2, "discussion", per_topic["qid"].map(self._discussions))
         scored = list(next(iter(per_query.values()))["measure"].unique())
         shown = [name for name in self._shown if name in scored]
         shown += [name for name in scored if name not in map(str, self.measures)]
@@ -118,16 +133,20 @@ class Trial:
     def _tests(self, values: Mapping[str, pd.DataFrame]) -> dict[str, pd.Series]:
         if self._baseline is None or len(self._runs) < 2:
             return {}
-        return {f"{name}_p": significance.p_values(each, self._baseline) for name, each in values.items()}
+        return {
+            f"{name}_p": significance.p_values(each, self._baseline, self._discussions)
+            for name, each in values.items()
+        }
 
     def _intervals(self, values: Mapping[str, pd.DataFrame]) -> dict[str, pd.Series]:
         columns: dict[str, pd.Series] = {}
         for name, each in values.items():
             most = 1 if each.max(axis=None) <= 1 else None
-            low, high = significance.intervals(each)
+            low, high = significance.intervals(each, self._discussions)
             columns |= {f"{name}_low": low.clip(lower=0), f"{name}_high": high.clip(upper=most)}
             if self._baseline is not None and len(each) > 1:
-                low, high = significance.intervals(each.drop(self._baseline) - each.loc[self._baseline])
+                gains = each.drop(self._baseline) - each.loc[self._baseline]
+                low, high = significance.intervals(gains, self._discussions)
                 columns |= {f"{name}_gain_low": low, f"{name}_gain_high": high}
         return columns
 
@@ -144,11 +163,20 @@ class Trial:
         return columns
 
 
-def _check_names(pipelines: Mapping[str, pt.Transformer], baseline: str | None) -> None:
+def _check_names(pipelines: Mapping[str, System], baseline: str | None) -> None:
     if not isinstance(pipelines, Mapping) or not pipelines or not all(isinstance(n, str) for n in pipelines):
         raise FramesError('Give one or more pipelines by name, as in {"mine": pipeline}.')
     if baseline is not None and baseline not in pipelines:
         raise FramesError(f"The baseline {baseline!r} is not a row. Choose from: {', '.join(pipelines)}.")
+
+
+def _warn_of_nothing_judged(runs: Mapping[str, pd.DataFrame], qrels: pd.DataFrame) -> None:
+    for name, run in runs.items():
+        if len(run) and run.merge(qrels, on=["qid", "docno"]).empty:
+            message = (
+                "%s scores 0, as none of its comments is judged. Its ids look like %s, the qrels' like %s."
+            )
+            logger.warning(message, name, run["docno"].iloc[0], qrels["docno"].iloc[0])
 
 
 def _named(outside: Mapping[str, Any]) -> str:
@@ -156,50 +184,27 @@ def _named(outside: Mapping[str, Any]) -> str:
     return outside["code"].removeprefix("__main__.") + (f" ({models})" if models else "")
 
 
-def _against_the_best(scores: pd.DataFrame, values: Mapping[str, pd.DataFrame]) -> dict[str, pd.Series]:
+def _against_the_best(
+    scores: pd.DataFrame, values: Mapping[str, pd.DataFrame], discussions: pd.Series
+) -> dict[str, pd.Series]:
     variants, columns = [name for name in scores.index if name in PUBLISHED], {}
     if variants and "default" in scores.index:
         for name, each in values.items():
             # Correcting over all of them pays for having picked the best after the fact.
-            tests = significance.p_values(each.loc[["default", *variants]], "default")
+            tests = significance.p_values(each.loc[["default", *variants]], "default", discussions)
             columns[f"{name}_p_best"] = pd.Series({"default": tests[best_variant(scores, name)]})
     return columns
 
 
-def usable_topics(collection: Collection) -> pd.DataFrame:
-    """The topics that have texts and judgments. Each kind that is left out gets a warning."""
-    collection.judgments()
-    topics = collection.topics
-    judged = pd.concat([qrels["qid"] for qrels in collection.qrels.values()])
-    tests = {
-        "texts": topics["discussion"].isin([discussion.id for discussion in collection.discussions]),
-        "judgments": topics["qid"].isin(judged),
-    }
-    for lacking, passed in tests.items():
-        if not passed.all():
-            logger.warning("Left out, having no %s: %s", lacking, ", ".join(topics["qid"][~passed]))
-    _warn_of_unknown_comments(collection, topics[tests["texts"]])
-    if not (usable := tests["texts"] & tests["judgments"]).any():
-        raise FramesError(f"{collection.name}: no topic has both texts and judgments.")
-    return topics[usable]
-
-
-def _warn_of_unknown_comments(collection: Collection, topics: pd.DataFrame) -> None:
-    held = {
-        (discussion.id, comment.id)
-        for discussion in collection.discussions
-        for comment in discussion.comments
-    }
-    judged = (
-        pd.concat(collection.qrels.values())
-        .merge(topics, on="qid")[["discussion", "docno"]]
-        .drop_duplicates()
-    )
-    if unknown := [docno for discussion, docno in judged.to_numpy() if (discussion, docno) not in held]:
-        message = (
-            "%d judged comments, such as %s, are not in their discussion, so no pipeline can return them."
-        )
-        logger.warning(message, len(unknown), unknown[0])
+def _whose_variants(pipelines: Mapping[str, pt.Transformer]) -> str:
+    """A row's frame score depends on them as much as on its model."""
+    rows: dict[str, list[str]] = {}
+    for name, pipeline in pipelines.items():
+        for variants in filter(None, provenance([pipeline]).get(VARIANTS, "").split("; ")):
+            rows.setdefault(_AUTHORS.get(variants, variants), []).append(name)
+    if len(rows) == 1:
+        return next(iter(rows))
+    return "; ".join(f"{variants} for {', '.join(names)}" for variants, names in rows.items())
 
 
 def _size(topics: pd.DataFrame, collection: Collection) -> str:
