@@ -13,10 +13,6 @@ def variants(setup: table3.Setup) -> dict[str, pt.Transformer]:
     """The 15 variants. Add a line, and it is a row of the table."""
     thread = tp.Comments(setup.collection.discussions) >> tp.Clean()
     bm25, overlap, colbert = tp.BM25(corpus=thread), tp.Overlap(), tp.ColBERT()
-    # For the paper's own toolkit, which needs Java and a ColBERT v1 checkpoint:
-    #     from pyterrier_colbert.ranking import ColBERTModelOnlyFactory
-    #     pt.java.init()
-    #     colbert = ColBERTModelOnlyFactory("checkpoint.dnn", gpu=False).text_scorer()
 
     def irframe(scorer: pt.Transformer) -> pt.Transformer:
         return (thread >> tp.QueryVariants(scorer, frames=setup.frames)) % setup.depth
