@@ -16,7 +16,7 @@ NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 #: The number of schematics that each notebook draws, and words that its output holds.
 EXPECTED = {
     "1-table3.ipynb": (1, [*(f"| {name} " for name in PUBLISHED), "model-labelled", "<iframe"]),
-    "2-your-own-stage.ipynb": (3, ["| dense_with_reasons ", ">Reasons<", "| with_questions ", "<iframe"]),
+    "2-your-own-stage.ipynb": (3, ["| dense_with_reasons ", ">Reasons<", "| LambdaMART ", "<iframe"]),
     "3-new-topics.ipynb": (0, ["cams||privacy", "| MiniLM ", "Table 3: AP", "nDCG@5</th>"]),
     "4-index-search-map.ipynb": (1, ["searchable", "hybrid", "clusters", "<iframe"]),
 }
