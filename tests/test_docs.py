@@ -41,6 +41,11 @@ def test_the_reference_has_every_public_name():
     assert set(tp.__all__) - named == set()
 
 
+def test_the_example_of_learning_to_rank_runs():
+    blocks = BLOCK.findall((ROOT / "docs" / "experiments.md").read_text("utf-8"))
+    exec(next(code for _, code in blocks if "cross_validate" in code), {})
+
+
 @pytest.mark.parametrize(
     "pages", [["README.md"], ["docs/guide.md", "docs/reports.md"]], ids=["readme", "guide"]
 )
