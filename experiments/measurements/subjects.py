@@ -8,8 +8,9 @@ from importlib.util import find_spec
 
 import pandas as pd
 
-from measurements.loaders import ottensen, substance
+from measurements.loaders import napire, nhs_fft, ottensen, substance
 from measurements.measures.best_match import best_match
+from measurements.measures.coverage import coverage
 from transformers_pt.evaluation.layout import Page
 from transformers_pt.models.bundle import Models, bundle, for_language
 from transformers_pt.stages.sentences import Sentences
@@ -17,7 +18,7 @@ from transformers_pt.stages.subjects import Subjects
 
 logger = logging.getLogger(__name__)
 
-COLLECTIONS = ("substance", "ottensen")
+COLLECTIONS = ("nhs-fft", "napire", "substance", "ottensen")
 
 #: From the rows of a discussion's comments to each one's clusters.
 Method = Callable[[pd.DataFrame, Models], Sequence[Set[object]]]
@@ -31,10 +32,12 @@ def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3, models: Mo
         rows = Sentences(models=own)(comments.assign(plain=True))
         heading[name] = f"{len(rows)} comments, encoded with {bundle(own).encoder_label}"
         for method, runs in methods.items():
-            each = [best_match(list(rows["truth"]), run(rows, own)) for run in runs]
+            each = [_scores(rows, run(rows, own)) for run in runs]
             means = pd.DataFrame(each).mean()
             scores[f"{name}: {method}"] = {**means, "found": f"{means['found']:.0f}"}
     notes = [
+        "precision, recall: of pairs of comment and theme, with each of the 30 largest subjects taken for "
+        "the theme that most of its comments have.",
         "F1: the mean over the labelled themes of the F1 with the subject that matches best. by size: "
         "weighted by the themes' sizes. reverse: the mean over the subjects of the F1 with the best theme.",
         "covered: the share of comments that have a subject. found: the number of subjects.",
@@ -44,9 +47,25 @@ def compare(collections: Sequence[str] = COLLECTIONS, seeds: int = 3, models: Mo
     return Page("Subjects against people's themes", pd.DataFrame(scores).T, heading, notes)
 
 
+def _scores(rows: pd.DataFrame, found: Sequence[Set[object]]) -> dict[str, float]:
+    own = dict(zip(rows["docno"], found, strict=True))
+    clusters = [
+        [docno for docno in own if name in own[docno]] for name in sorted(set().union(*found), key=str)
+    ]
+    truth = dict(zip(rows["docno"], rows["truth"], strict=True))
+    return coverage(truth, clusters) | best_match(list(truth.values()), found)
+
+
 def _collection(name: str, models: Models) -> tuple[pd.DataFrame, Models]:
     """Its comments, with their themes in `truth`, and the bundle for their language."""
     columns = {"id": "docno", "points": "truth", "themes": "truth"}
+    if name in ("nhs-fft", "napire"):
+        coded = (nhs_fft if name == "nhs-fft" else napire).test()
+        themes = set(coded.themes)
+        answers = [(each.id, each.text, coded.codes[each.id] & themes) for each in coded.discussion.comments]
+        return pd.DataFrame(answers, columns=["docno", "text", "truth"]).assign(
+            query=coded.discussion.title
+        ), models
     if name == "substance":
         return substance.comments().rename(columns=columns).assign(query=substance.CLAIM), models
     comments = ottensen.comments().rename(columns=columns).assign(query=ottensen.TITLE)

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from measurements.loaders import ottensen
 from measurements.measures.best_match import best_match
+from measurements.measures.coverage import coverage
 from scipy.sparse import csr_array
 
 import transformers_pt as tp
 from transformers_pt.models.clustering.word_clusters import word_clusters
 from transformers_pt.models.vectors import unit
+from transformers_pt.text.phrases import anonymous, phrases
 from transformers_pt.text.terms import Terms, initials
 
 
@@ -29,11 +31,34 @@ def test_terms_are_the_stems_of_content_words(language, text, terms):
     assert Terms(language).of(text) == terms
 
 
-def test_a_term_is_written_as_most_write_it_and_in_the_phrase_that_it_is_bound_to():
-    texts = ["End the Electoral College.", "The Electoral College is old.", "Colleges, electoral or not"]
-    texts.append("WHY AN ELECTORAL COLLEGE?")
-    assert Terms("en").wordings("colleg", texts) == ["College", "Electoral College"]
-    assert Terms("en").wordings("colleg", [*texts, *["a college"] * 4]) == ["college"]
+@pytest.mark.parametrize(
+    ("language", "text", "nouns", "others"),
+    [
+        (
+            "en",
+            "We must cut the cost of living, it is very unfair.",
+            {"cost", "living", "cost of living"},
+            {"unfair"},
+        ),
+        ("en", "The bus driver shouted.", set(), {"shouted", "driver shouted", "bus driver shouted"}),
+        ("es", "El transporte público es lento.", {"transporte", "transporte público"}, {"lento"}),
+        ("de", "Die breiten Radwege sind sehr teuer.", {"Radwege", "breiten Radwege"}, {"teuer"}),
+    ],
+)
+def test_the_words_around_a_phrase_tell_its_kind(language, text, nouns, others):
+    found = list(phrases(text, Terms(language)))
+    assert {each.written for each in found if each.noun > 0} >= nouns
+    assert {each.written for each in found if each.noun < 0} >= others
+
+
+def test_a_phrase_does_not_cross_a_comma_or_a_small_word():
+    found = {each.written for each in phrases("Parks, bus lanes and trees", Terms("en"))}
+    assert found == {"Parks", "bus", "lanes", "bus lanes", "trees"}
+
+
+def test_users_names_are_taken_out():
+    text = "+Ann Lee thanks, as u/kim_9, @jo.b and Max Power say of max speed: see https://example.org/x"
+    assert anonymous(text, {"Max Power", "speedy"}) == "… thanks, as …, … and … say of max speed: see …"
 
 
 def test_initials():
@@ -66,6 +91,12 @@ def test_best_match_by_hand():
     }
     assert best_match(truth, found) == pytest.approx(expected)
     assert set(best_match(truth, [set()] * 6).values()) == {0}
+
+
+def test_coverage_by_hand():
+    truth = {"1": {"a"}, "2": {"a", "b"}, "3": {"b"}, "4": {"c"}, "5": set()}
+    # Both are taken for a. That gives it to four comments, of which two have it; five pairs are true.
+    assert coverage(truth, [["1", "2", "5"], ["1", "4"]]) == {"precision": 2 / 4, "recall": 2 / 5}
 
 
 def test_words_that_are_no_list_are_refused(tmp_path):

@@ -84,6 +84,46 @@ def test_small_and_repetitive_discussions(texts, sizes):
     assert [names.count(name) for name in set(names)] == sizes
 
 
+def test_a_name_is_a_phrase_of_the_answers():
+    waiting = [
+        *("The waiting times are far too long.", "Cut the waiting times, please."),
+        *("I was waiting for three hours.", "Shorter waiting times would help.", "We had a long wait."),
+    ]
+    labels = [each.label for each in tp.Subjects().inventory(rows(discussion([*TEXTS, *waiting]))).values()]
+    assert "Waiting times" in labels
+    assert not any("," in label for label in labels)
+
+
+def test_bare_verdicts_are_one_subject():
+    verdicts = [
+        "All of it was perfect.",
+        "Everything was perfect.",
+        "Perfect, no complaints.",
+        "Very satisfied.",
+    ]
+    found = tp.Subjects().inventory(rows(discussion([*TEXTS, *verdicts, "I was satisfied with it all."])))
+    assert [each.label for each in found.values() if set(each.variants) & set(verdicts)] == [
+        "Overall satisfaction"
+    ]
+
+
+def test_a_users_name_heads_nothing():
+    replies = [
+        "Max Berger is a legend.",
+        "I follow Max Berger everywhere.",
+        "Max Berger for mayor.",
+        "Ask Max Berger.",
+    ]
+    comments = rows(discussion([*TEXTS, *replies]))
+
+    def names():
+        return " ".join(each.label for each in tp.Subjects().inventory(comments).values())
+
+    assert "Berger" in names()
+    comments.loc[0, "author"] = "Max Berger"
+    assert "Berger" not in names()
+
+
 def test_a_form_letter_is_one_subject_and_drowns_no_other():
     letter = "Do not sell the forest to the logging company."
     found = members(tp.Subjects()(rows(discussion(TEXTS + [letter] * 200))))

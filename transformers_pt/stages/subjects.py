@@ -81,7 +81,8 @@ class Subjects(Stage):
 
 def _found(comments: pd.DataFrame, space: Space, models: Bundle, title: str) -> list[Code]:
     """A subject is named and described in its comments' words, so only those for publication give it."""
+    authors = set(comments["author"].dropna()) if "author" in comments else set()
     if "confidential" not in comments or not (is_confidential := comments["confidential"].eq(True)).any():
-        return find_subjects(space, title)
+        return find_subjects(space, title, authors)
     passages = list(compress(space.passages, ~is_confidential))
-    return find_subjects(Space(passages, models), title) if passages else []
+    return find_subjects(Space(passages, models), title, authors) if passages else []

@@ -10,14 +10,13 @@ from scipy.sparse import csr_array
 from transformers_pt.models.vectors import unit
 
 _CANDIDATES = 1500  # the commonest words
-_SEEDS = 80
+#: The seeds grow with the root of the number of sentences: a long discussion bears finer distinctions.
+_SEEDS, _FEWEST_SEEDS = 1.5, 36
 _COVERS = 0.22  # a word covers a sentence by as much as their cosine exceeds this
 _LEAST_GAIN = 0.25
 _JOINS = 0.3  # the least cosine between a sentence and its cluster
-_SAME = 0.5  # clusters with a higher cosine are merged
-#: Two clusters of so many sentences need a higher one: a long discussion bears finer distinctions.
-_LARGE, _SAME_IF_LARGE = 30, 0.7
-_ROUNDS = 3
+_SAME = 0.55  # clusters with a higher cosine are merged
+_ROUNDS = 2
 
 
 def word_clusters(vectors: np.ndarray, uses: csr_array) -> list[np.ndarray]:
@@ -29,7 +28,7 @@ def word_clusters(vectors: np.ndarray, uses: csr_array) -> list[np.ndarray]:
         groups = [np.flatnonzero(nearest == at) for at in range(len(centres))]
         if not (groups := [rows for rows in groups if len(rows) > 1]):
             break
-        clusters = merged(groups, _centres(groups, vectors), _SAME)
+        clusters = _merged(groups, _centres(groups, vectors))
         centres = _centres(clusters, vectors)
     return clusters
 
@@ -46,7 +45,7 @@ def _seeds(vectors: np.ndarray, uses: csr_array) -> np.ndarray:
     cosines[rows, words] = (own - 1) / np.sqrt(np.maximum(squares[words] - 2 * own + 1, 1e-6))
     rows, words = np.nonzero(cosines > _COVERS)
     cover, best, chosen = cosines[rows, words], np.full(len(vectors), _COVERS, np.float32), list[int]()
-    while len(chosen) < _SEEDS and len(rows):
+    while len(chosen) < max(_FEWEST_SEEDS, _SEEDS * len(vectors) ** 0.5) and len(rows):
         gains = np.bincount(words, cover - best[rows])
         if gains.max() < _LEAST_GAIN:
             break
@@ -57,8 +56,8 @@ def _seeds(vectors: np.ndarray, uses: csr_array) -> np.ndarray:
     return unit(sums[chosen])
 
 
-def merged(clusters: list[np.ndarray], centres: np.ndarray, cosine: float) -> list[np.ndarray]:
-    """Centroid linkage, until no two clusters have that cosine, unless both are large."""
+def _merged(clusters: list[np.ndarray], centres: np.ndarray) -> list[np.ndarray]:
+    """Centroid linkage, until no two clusters are alike."""
     clusters, sums = (
         list(clusters),
         [len(rows) * centre for rows, centre in zip(clusters, centres, strict=True)],
@@ -66,9 +65,7 @@ def merged(clusters: list[np.ndarray], centres: np.ndarray, cosine: float) -> li
     while len(clusters) > 1:
         centres = unit(np.stack(sums))
         cosines = np.triu(centres @ centres.T, 1)
-        is_large = np.array([len(rows) >= _LARGE for rows in clusters])
-        cosines[np.outer(is_large, is_large) & (cosines < _SAME_IF_LARGE)] = 0
-        if cosines.max() < cosine:
+        if cosines.max() < _SAME:
             break
         one, other = divmod(int(cosines.argmax()), len(clusters))
         clusters[one], sums[one] = np.union1d(clusters[one], clusters.pop(other)), sums[one] + sums.pop(other)

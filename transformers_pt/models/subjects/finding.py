@@ -1,41 +1,50 @@
 """Finding a discussion's subjects: its aspects, in Ajjour et al. 2019 and Dumani et al., section 3."""
 
 from collections import Counter
+from collections.abc import Set
 from itertools import compress
 
 import numpy as np
 
 from transformers_pt.core.codes import SUBJECT, Code
-from transformers_pt.models.clustering.word_clusters import merged, word_clusters
+from transformers_pt.models.clustering.word_clusters import word_clusters
+from transformers_pt.models.subjects import verdicts
 from transformers_pt.models.subjects.membership import centre_of, matches
-from transformers_pt.models.subjects.naming import Name, Vocabulary
+from transformers_pt.models.subjects.naming import Name, names
 from transformers_pt.models.subjects.small_talk import OF_CENTRE, is_small_talk
 from transformers_pt.models.subjects.space import Space
+from transformers_pt.models.subjects.vocabulary import Vocabulary
 from transformers_pt.models.vectors import unit
 from transformers_pt.text.words import identifier
 
-_MOST = 50
+_MOST = 40
 _COUNTED = 3000  # comments, to tell which subjects are largest
 _LEAST_SHARE = 0.005
-_SAME = 0.55  # the cosine at which two named clusters are one subject
-_TYPICAL, _LONGEST_TYPICAL = 10, 300
+#: Two clusters are one subject if their cosine and that of their names have this mean, or if that of their
+#: names alone is so high.
+_SAME, _SAME_NAME = 0.55, 0.66
+_TYPICAL, _LONGEST_TYPICAL = 12, 300
 _STRAY = 0.5  # a sentence that fits the rest of its cluster less than this share of the usual is not typical
 
 
-def find_subjects(space: Space, title: str = "") -> list[Code]:
-    """They depend on the title and on the comments' texts, and on nothing else."""
+def find_subjects(space: Space, title: str = "", authors: Set[str] = frozenset()) -> list[Code]:
+    """They depend on the title and on the comments' texts. No author's name heads one."""
     vectors = space.vectors(space.sample)
     has_substance = ~is_small_talk(vectors, space)
     texts, vectors = list(compress(space.sample, has_substance)), vectors[has_substance]
-    vocabulary = Vocabulary(space, texts, title)
-    if not (named := _named(word_clusters(vectors, vocabulary.uses), vectors, vocabulary)):
-        return []
-    # Names show which clusters are about the same thing, where a few sentences did not.
-    centres = np.stack([centre_of(name.vector[None], vectors[rows]) for rows, name in named])
-    says_something = ~is_small_talk(centres, space, OF_CENTRE)
-    clusters = merged([rows for rows, _ in compress(named, says_something)], centres[says_something], _SAME)
+    vocabulary = Vocabulary(texts, space.terms, title, authors)
+    clusters, general = [], np.array([], dtype=int)
+    for rows in word_clusters(vectors, vocabulary.uses):
+        if verdicts.are_verdicts(vectors[rows], space):
+            general = np.union1d(general, rows)
+        else:
+            clusters.append(rows)
+    narrow = _named(clusters, vectors, vocabulary, space)
+    named = _named(_distinct(narrow, vectors), vectors, vocabulary, space)
+    if len(general) > verdicts.LEAST_SHARE * len(texts):
+        named.append((general, Name(verdicts.NAME, (verdicts.NAME,), space.vectors([verdicts.NAME])[0])))
     found: dict[str, Code] = {}
-    for rows, name in _named(clusters, vectors, vocabulary):
+    for rows, name in named:
         typical = _typical([texts[at] for at in rows], vectors[rows], name)
         subject = Code(
             identifier(name.words[0]), name.label, typical[0], typical, kind=SUBJECT, words=name.words
@@ -44,13 +53,29 @@ def find_subjects(space: Space, title: str = "") -> list[Code]:
     return _largest(space, list(found.values()))
 
 
+def _distinct(named: list[tuple[np.ndarray, Name]], vectors: np.ndarray) -> list[np.ndarray]:
+    """Names show which clusters are about the same thing, where their sentences did not."""
+    centres = [unit(vectors[rows].sum(axis=0)) for rows, _ in named]
+    joined: dict[int, np.ndarray] = {}
+    for at, (rows, name) in enumerate(named):
+        cosines = {
+            other: (centres[at] @ centres[other], name.vector @ named[other][1].vector) for other in joined
+        }
+        same = [x for x, own in cosines.items() if np.mean(own) >= _SAME or own[1] >= _SAME_NAME]
+        into = max(same, key=lambda other: sum(cosines[other]), default=at)
+        joined[into] = np.union1d(joined.get(into, rows), rows)
+    return list(joined.values())
+
+
 def _named(
-    clusters: list[np.ndarray], vectors: np.ndarray, vocabulary: Vocabulary
+    clusters: list[np.ndarray], vectors: np.ndarray, vocabulary: Vocabulary, space: Space
 ) -> list[tuple[np.ndarray, Name]]:
-    """The clusters that have a name, largest first."""
+    """The clusters that have a name and are no small talk, largest first."""
     clusters = sorted(clusters, key=len, reverse=True)
     return [
-        (rows, name) for rows, name in zip(clusters, vocabulary.names(clusters, vectors), strict=True) if name
+        (rows, name)
+        for rows, name in zip(clusters, names(clusters, vectors, vocabulary, space), strict=True)
+        if name and not is_small_talk(centre_of(name.vector[None], vectors[rows])[None], space, OF_CENTRE)[0]
     ]
 
 

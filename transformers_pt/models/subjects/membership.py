@@ -1,6 +1,6 @@
 """Which comments are about a subject.
 
-It depends on the subject's words and typical sentences alone, so a saved subject counts as a found one does.
+It depends on the subjects' words and typical sentences alone, so saved subjects count as found ones do.
 """
 
 from collections.abc import Sequence
@@ -13,12 +13,16 @@ from transformers_pt.models.sentence_table import Passage
 from transformers_pt.models.subjects.space import Space
 from transformers_pt.models.vectors import unit
 
-#: The least fit of a sentence that uses one of the subject's words, and of one that uses none. They are in
-#: units of `Space.spread`, as encoders differ in how alike they find texts. For MiniLM: 0.27 and 0.42.
-_NAMED, _UNNAMED = 1.9, 2.9
-_MARGIN = 0.08  # one that uses none must also fit no other subject better by more than this
-_WORDS = 0.5  # the weight of the words, where the typical sentences have 1
+#: The least fit of a sentence; what it gains by using one of the subject's words; and the least fit for a
+#: comment that has no other place. They are in units of `Space.spread`, as encoders differ in how alike they
+#: find texts. For MiniLM: 0.42, 0.16 and 0.35.
+_FITS, _NAMED, _ONLY_PLACE = 2.9, 1.15, 2.45
+_WORDS = 0.2  # the weight of the words, where the typical sentences have 1
+_SHORT = 2  # sentences
 _AT_ONCE = 8192
+
+#: By a sentence's text and a subject's position, their cosine.
+_Fits = dict[str, dict[int, float]]
 
 
 class Match(NamedTuple):
@@ -31,58 +35,82 @@ class Match(NamedTuple):
 def matches(space: Space, subjects: Sequence[Code], passages: Sequence[Passage]) -> list[dict[int, Match]]:
     """For each comment, the positions of the subjects that it is about."""
     texts = sorted({text for passage in passages for text in passage.texts})
-    about = _sentence_fits(space, subjects, texts) if subjects else {}
-    found = []
-    for passage in passages:
-        own: dict[int, Match] = {}
-        for sentence, text in enumerate(passage.texts):
-            for subject, fit in about.get(text, {}).items():
-                if subject not in own or fit > own[subject].fit:
-                    own[subject] = Match(sentence, fit)
-        found.append(own)
-    return found
+    about, nearest = _sentence_fits(space, subjects, texts) if subjects else ({}, {})
+    found = [_best(passage, about) for passage in passages]
+    if sum(map(bool, found)) < len(found) / 2:
+        return found  # to be the nearest says little, where most of what is discussed is not listed
+    return [own or _only_place(passage, nearest) for own, passage in zip(found, passages, strict=True)]
 
 
-def _sentence_fits(
-    space: Space, subjects: Sequence[Code], texts: Sequence[str]
-) -> dict[str, dict[int, float]]:
-    """For each sentence that is about a subject, its fit to each such subject."""
+def _best(passage: Passage, fits: _Fits) -> dict[int, Match]:
+    own: dict[int, Match] = {}
+    for sentence, text in enumerate(passage.texts):
+        for subject, fit in fits.get(text, {}).items():
+            if subject not in own or fit > own[subject].fit:
+                own[subject] = Match(sentence, fit)
+    return own
+
+
+def _only_place(passage: Passage, nearest: _Fits) -> dict[int, Match]:
+    """For a short comment. Among many sentences, one is near some subject by chance."""
+    near = _best(passage, nearest) if len(passage.texts) <= _SHORT else {}
+    return dict(sorted(near.items(), key=lambda each: -each[1].fit)[:1])
+
+
+def _sentence_fits(space: Space, subjects: Sequence[Code], texts: Sequence[str]) -> tuple[_Fits, _Fits]:
+    """The subjects that each sentence is about, and its nearest one if that is near enough."""
     centres, left_out = _centres(space, subjects)
     names = [[terms for word in each.words if (terms := space.terms.of(word))] for each in subjects]
-    about: dict[str, dict[int, float]] = {}
+    about: _Fits = {}
+    nearest: _Fits = {}
     for start in range(0, len(texts), _AT_ONCE):
         some = texts[start : start + _AT_ONCE]
         fits = space.vectors(some) @ centres.T
         for text, row in zip(some, fits, strict=True):
             for subject, fit in left_out.get(text, {}).items():
                 row[subject] = fit
-        is_close = fits >= np.maximum(_UNNAMED * space.spread, fits.max(axis=1, keepdims=True) - _MARGIN)
-        last, used = -1, set[str]()
-        for at, subject in np.argwhere(fits >= _NAMED * space.spread).tolist():
-            if not is_close[at, subject] and at != last:
-                last, used = at, space.terms.of(some[at])
-            if is_close[at, subject] or any(name <= used for name in names[subject]):
-                about.setdefault(some[at], {})[subject] = float(fits[at, subject])
-    return about
+        scores, rows = fits / space.spread, np.arange(len(some))
+        scores += _NAMED * _uses_names(space, some, names, scores >= _FITS - _NAMED)
+        # A second subject needs a fit of its own, beyond what it has in common with the first.
+        first = scores.argmax(axis=1)
+        shared = (centres @ centres.T - np.eye(len(centres))).clip(min=0)
+        scores -= shared[first] * fits[rows, first, None] / space.spread
+        for at, subject in np.argwhere(scores >= _FITS).tolist():
+            about.setdefault(some[at], {})[subject] = float(fits[at, subject])
+        for at in np.flatnonzero(scores[rows, first] >= _ONLY_PLACE).tolist():
+            nearest[some[at]] = {int(first[at]): float(fits[at, first[at]])}
+    return about, nearest
+
+
+def _uses_names(
+    space: Space, texts: Sequence[str], names: list[list[set[str]]], is_near: np.ndarray
+) -> np.ndarray:
+    """Whether each sentence has one of the words of each subject that it is near."""
+    uses, last, terms = np.zeros_like(is_near), -1, set[str]()
+    for at, subject in np.argwhere(is_near).tolist():
+        if at != last:
+            last, terms = at, space.terms.of(texts[at])
+        uses[at, subject] = any(name <= terms for name in names[subject])
+    return uses
 
 
 def centre_of(words: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     return unit(_WORDS * unit(words.sum(axis=0)) + unit(sentences.sum(axis=0)))
 
 
-def _centres(space: Space, subjects: Sequence[Code]) -> tuple[np.ndarray, dict[str, dict[int, float]]]:
+def _centres(space: Space, subjects: Sequence[Code]) -> tuple[np.ndarray, _Fits]:
     """Each subject's vector; and each typical sentence's fit to the rest of it, lest it vouch for itself."""
-    texts = list(dict.fromkeys(text for each in subjects for text in (*each.words, *each.variants)))
+    texts = [text for each in subjects for text in (*each.words, *each.variants, *each.examples)]
     vectors = dict(zip(texts, space.vectors(texts), strict=True))
 
-    def centre(words: Sequence[str], sentences: Sequence[str]) -> np.ndarray:
+    def centre(subject: Code, without: str | None = None) -> np.ndarray:
+        sentences = [*(text for text in subject.variants if text != without), *subject.examples]
         return centre_of(
-            *(np.array([vectors[text] for text in each]) for each in (words, sentences or words))
+            *(np.array([vectors[x] for x in each]) for each in (subject.words, sentences or subject.words))
         )
 
-    left_out: dict[str, dict[int, float]] = {}
+    left_out: _Fits = {}
     for at, subject in enumerate(subjects):
         for text in subject.variants:
-            rest = centre(subject.words, [other for other in subject.variants if other != text])
-            left_out.setdefault(text, {})[at] = float(vectors[text] @ rest)
-    return np.stack([centre(each.words, each.variants) for each in subjects]), left_out
+            left_out.setdefault(text, {})[at] = float(vectors[text] @ centre(subject, text))
+    return np.stack([centre(each) for each in subjects]), left_out

@@ -1,113 +1,107 @@
-"""A cluster's name: the words that set its sentences apart and that mean what they mean."""
+"""A cluster's name: a phrase of its own, or two, that sets it apart and means what its sentences mean."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from transformers_pt.models.subjects.nouns import nounness
 from transformers_pt.models.subjects.small_talk import is_small_talk
 from transformers_pt.models.subjects.space import Space
+from transformers_pt.models.subjects.vocabulary import Vocabulary, Word
 from transformers_pt.models.vectors import unit
-from transformers_pt.text.contact_details import without_details
-from transformers_pt.text.terms import initials
+from transformers_pt.text.phrases import both
+from transformers_pt.text.words import word_count
 
-_CANDIDATES, _WORDS = 8, 6
-_USES_READ = 12  # to see how a word is written
-_FIRST_MEANS, _FIRST_MARKS = 0.33, 0.2  # the least cosine and F1 of a name's first word
-_OTHERS_MEAN, _OTHERS_MARK = 0.6, 0.2  # of the first one's cosine, and of the best F1
-_PHRASE = 1.15  # a phrase says more than its word, and goes first unless it fits worse by this factor
-_WORDS_IN_LABEL, _LABEL_LENGTH = 3, 40
-_SYNONYMS = 0.72
-_TOPIC = 0.05  # a word of the title that this share of the sentences use is the topic, and no aspect of it
+_WORDS = 8
+_BEST_MEANS, _BEST_MARKS = 0.27, 0.12  # the least cosine and F1 of a cluster's best word
+_OTHERS_MEAN = 0.55  # of the best cosine
+_FEW = 10  # fewer sentences than this that share only a verb or an adjective are no subject
+#: What a name gains, beside its cosine to the cluster: for the share of the sentences that use it, for being
+#: a noun phrase, for having several words, for being a rare use of its word, and for being in two parts.
+_USED, _NOUN, _PHRASE, _RARE, _PAIR = 0.2, 0.2, 0.04, -0.08, -0.015
+#: Of two parts: the most words; the cosine, or the letters that start both, at which they say the same; how
+#: surely they are of one kind; and the share of the sentences that the second must add.
+_LONGEST, _SYNONYMS, _ROOT, _SURE, _ADDS = 4, 0.75, 4, 0.85, 0.08
 
 
 class Name(NamedTuple):
     label: str
+    #: What finds its sentences, best first.
     words: tuple[str, ...]
     vector: np.ndarray
 
 
-class _Word(NamedTuple):
-    written: str
-    #: The F1 of its use as a test for being in the cluster.
-    marks: float
+def names(
+    clusters: Sequence[np.ndarray], vectors: np.ndarray, vocabulary: Vocabulary, space: Space
+) -> list[Name | None]:
+    """None for a cluster that nothing names. A part of one cluster's label is not for later ones."""
+    candidates = [vocabulary.candidates(rows) for rows in clusters]
+    if not (every := [word for own in candidates for word in own]):
+        return [None] * len(clusters)
+    encoded = space.vectors([word.written for word in every])
+    meanings = dict(compress(zip(every, encoded, strict=True), ~is_small_talk(encoded, space)))
+    nouns, taken, found = nounness(every, space), set[frozenset[str]](), list[Name | None]()
+    for rows, own in zip(clusters, candidates, strict=True):
+        cluster = _Cluster(unit(vectors[rows].sum(axis=0)), len(rows), meanings, nouns)
+        words = cluster.fitting([word for word in own if word in meanings])
+        parts = cluster.best([word for word in words if word.terms not in taken])
+        taken |= {word.terms for word in parts}
+        found.append(_name(parts, words, meanings, space.terms.language) if parts else None)
+    return found
 
 
-class Vocabulary:
-    """The content words of some sentences, less those of the topic."""
+def _name(
+    parts: Sequence[Word], words: Sequence[Word], meanings: Mapping[Word, np.ndarray], language: str
+) -> Name:
+    label = both(parts[0].written, parts[1].written, language) if parts[1:] else parts[0].written
+    if label.split()[0].partition("-")[0].islower():  # "iPhone" stays as it is
+        label = label[0].upper() + label[1:]
+    # One of a phrase's words would find its sentences anyway.
+    kept = [word for word in words if not any(other.terms < word.terms for other in words)][:_WORDS]
+    return Name(
+        label, tuple(word.written for word in kept), unit(np.sum([meanings[x] for x in kept], axis=0))
+    )
 
-    def __init__(self, space: Space, texts: Sequence[str], title: str) -> None:
-        self._space = space
-        self._texts = texts = [without_details(text) for text in texts]
-        own = [space.terms.of(text) for text in texts]
-        least = dict.fromkeys(space.terms.of(title), _TOPIC * len(texts)) | dict.fromkeys(initials(title), 0)
-        topic = {term for term in least if sum(term in terms for terms in own) >= max(least[term], 5)}
-        self._title = set(least)
-        self._terms = sorted(set().union(*own) - topic)
-        columns = {term: at for at, term in enumerate(self._terms)}
-        rows = [sorted(columns[term] for term in terms - topic) for terms in own]
-        used, ends = [at for row in rows for at in row], np.cumsum([0, *map(len, rows)])
-        #: A row a sentence, with a 1 for each of its words.
-        self.uses = csr_array((np.ones(len(used), np.float32), used, ends), (len(texts), len(columns)))
-        self._counts = self.uses.sum(axis=0)
 
-    def names(self, clusters: Sequence[np.ndarray], vectors: np.ndarray) -> list[Name | None]:
-        """None for a cluster that no word names. A word of one cluster's label is not for later ones."""
-        candidates = [self._candidates(rows) for rows in clusters]
-        if not (written := sorted({word.written for each in candidates for word in each})):
-            return [None] * len(clusters)
-        encoded = self._space.vectors(written)
-        meanings = {written[at]: encoded[at] for at in np.flatnonzero(~is_small_talk(encoded, self._space))}
-        names, taken = [], set[str]()
-        for rows, own in zip(clusters, candidates, strict=True):
-            free = [word for word in own if word.written in meanings and word.written.lower() not in taken]
-            names.append(name := self._name(free, meanings, vectors[rows]))
-            taken |= set(name.label.lower().split(", ") if name else ())
-        return names
+class _Cluster(NamedTuple):
+    centre: np.ndarray
+    size: int
+    meanings: Mapping[Word, np.ndarray]
+    nouns: Mapping[Word, float]
 
-    def _candidates(self, rows: np.ndarray) -> list[_Word]:
-        inside = self.uses[rows].tocsc()
-        counts = inside.sum(axis=0)
-        marks = np.where(counts > 1, 2 * counts / (self._counts + len(rows)), 0)
-        marks[marks < _OTHERS_MARK * marks.max(initial=0)] = 0
-        found = []
-        for at in np.argsort(-marks, kind="stable")[: min(_CANDIDATES, np.count_nonzero(marks))]:
-            users = rows[inside.indices[inside.indptr[at] : inside.indptr[at + 1]]][:_USES_READ]
-            wordings = self._space.terms.wordings(self._terms[at], [self._texts[row] for row in users])
-            phrase = wordings[-1]
-            if not (
-                phrase[:1].isupper() and "".join(word[0] for word in phrase.lower().split()) in self._title
-            ):
-                found += [_Word(written, float(marks[at])) for written in wordings]
-        return found
+    def fitting(self, words: list[Word]) -> list[Word]:
+        """Those that mean what it means, best first. There are none unless one does so well."""
+        means = {word: float(self.meanings[word] @ self.centre) for word in words}
+        # With the topic in it, a phrase is near any cluster, so the rest of it must be near by itself.
+        near = [word for word in words if not word.has_topic and means[word] >= _BEST_MEANS]
+        if not any(word.marks >= _BEST_MARKS for word in near):
+            return []
+        words = [word for word in words if not word.has_topic or any(x.terms < word.terms for x in near)]
+        least = _OTHERS_MEAN * max(means[word] for word in words)
+        return sorted((word for word in words if means[word] >= least), key=lambda x: -means[x] * x.marks)
 
-    def _name(self, words: list[_Word], meanings: dict[str, np.ndarray], vectors: np.ndarray) -> Name | None:
-        centre, terms = (
-            unit(vectors.sum(axis=0)),
-            {word: self._space.terms.of(word.written) for word in words},
+    def best(self, words: list[Word]) -> tuple[Word, ...]:
+        """One of the words, or two, or none."""
+        pairs = [pair for pair in combinations(words, 2) if self._go_together(*pair)]
+        parts = max([*((word,) for word in words), *pairs], key=self._merit, default=())
+        is_loose = len(parts) == 1 and len(parts[0].terms) == 1 and self.nouns[parts[0]] < 0.5
+        return () if is_loose and self.size < _FEW else parts
+
+    def _go_together(self, one: Word, other: Word) -> bool:
+        lower, higher = sorted([self.nouns[one], self.nouns[other]])
+        return (
+            (lower >= _SURE or higher <= 1 - _SURE)
+            and word_count(f"{one.written} {other.written}") <= _LONGEST
+            and len(other.users - one.users) >= _ADDS * self.size
+            and {term[:_ROOT] for term in one.terms}.isdisjoint(term[:_ROOT] for term in other.terms)
+            and float(self.meanings[one] @ self.meanings[other]) < _SYNONYMS
         )
-        means = {word: float(meanings[word.written] @ centre) for word in words}
-        words.sort(key=lambda word: -means[word] * word.marks * _PHRASE ** (len(terms[word]) > 1))
-        kept = [word for word in words if means[word] >= _FIRST_MEANS and word.marks >= _FIRST_MARKS][:1]
-        if not kept:
-            return None
-        for word in words:
-            is_new = not any(terms[other] <= terms[word] for other in kept)
-            if is_new and len(kept) < _WORDS and means[word] >= max(0.3, _OTHERS_MEAN * means[kept[0]]):
-                kept.append(word)
-        shown = kept[:1]
-        for word in kept[1:]:
-            repeats = any(
-                terms[word] & terms[other] or meanings[word.written] @ meanings[other.written] > _SYNONYMS
-                for other in shown
-            )
-            if not repeats and len(shown) < _WORDS_IN_LABEL and len(_label([*shown, word])) <= _LABEL_LENGTH:
-                shown.append(word)
-        written = tuple(word.written for word in kept)
-        return Name(_label(shown), written, unit(np.sum([meanings[word] for word in written], axis=0)))
 
-
-def _label(words: Sequence[_Word]) -> str:
-    label = ", ".join(word.written for word in words)
-    return label[0].upper() + label[1:] if words[0].written.split()[0].islower() else label
+    def _merit(self, parts: tuple[Word, ...]) -> float:
+        means = unit(np.sum([self.meanings[word] for word in parts], axis=0)) @ self.centre
+        used = len(frozenset().union(*(word.users for word in parts))) / self.size
+        form = np.mean([_PHRASE * (len(word.terms) > 1) + _RARE * (1 - word.share) for word in parts])
+        noun = min(self.nouns[word] for word in parts)
+        return float(means + _USED * used + _NOUN * noun + form + _PAIR * (len(parts) - 1))

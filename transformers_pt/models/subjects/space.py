@@ -42,11 +42,15 @@ class Space:
         return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].std())
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
-        """A row a text; there must be at least one. Those that are not the discussion's own are encoded."""
-        others = [text for text in texts if text not in self._vectors]
-        encoded = dict(zip(others, self._encoder.encode(others), strict=True)) if others else {}
-        whole = np.array([encoded[text] if text in encoded else self._vectors[text] for text in texts])
+        """A row a text; there must be at least one."""
+        whole = self.encode(texts)
         return unit(whole - np.outer(whole @ self._common, self._removed * self._common))
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """The same, with nothing taken out. No text is encoded twice."""
+        if others := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
+            self._vectors.update(zip(others, self._encoder.encode(others), strict=True))
+        return np.array([self._vectors[text] for text in texts])
 
 
 def _sample(counts: Counter[str]) -> list[str]:
