@@ -126,6 +126,12 @@ def test_yes_is_against_where_the_question_asks_for_objections(found, question):
         ("Do you agree that the scheme has reduced traffic?", AGREE),
         ("How satisfied are you with the service?", ["Satisfied", "Dissatisfied"] * 3),
         ("Disabled", YES_NO),
+        ("I agree", ["Yes"] * 6),
+        ("Technical support", YES_NO),
+        ("Do you provide unpaid support to anyone?", YES_NO),
+        ("Was your support worker on time?", YES_NO),
+        ("I know what I should do in an emergency", AGREE),
+        ("Do you agree or disagree that the service is reliable?", AGREE),
         ("stance", ["pro", "con"] * 3),
         ("Officer recommendation", ["Approve", "Object"] * 3),
     ],
@@ -149,6 +155,11 @@ def test_nor_do_they_for_their_follow_ups(found, question):
         ("The high street should not be closed", {"Should the high street be closed?": YES_NO}),
         ("Reopen the high street to cars", {"Do you support closing the high street to cars?": YES_NO}),
         ("Raise parking charges", {"Do you support parking charges?": YES_NO}),
+        ("Sell the town hall", {"Should the town hall be kept?": YES_NO}),
+        ("Build homes on the green", {"Should the green be protected from new homes?": YES_NO}),
+        (CLOSE, {"Do you support closing the high street to cars on Sundays only?": YES_NO}),
+        (CLOSE, {"Do you support option B?": YES_NO}),
+        ("Close the library on Mondays", {"Should the library close?": YES_NO}),
         ("Raise parking charges", {"Do you support lower parking charges?": YES_NO}),
         ("A 20 mph limit on Mill Road", {"Do you support a 30 mph limit on Mill Road?": YES_NO}),
         (CLOSE, {"Do you support planting trees on the high street?": YES_NO}),
@@ -302,6 +313,20 @@ def test_each_application_of_a_register_has_its_own_count(found):
     table = {"title": titles, "Stance": [*SUPPORT[:4], "Support", "Support"], "comment": WHY}
     for given in ({}, {"side_column": "Stance", "pro": "Support", "con": "Object"}):
         assert [split(each) for each in found(table, **given)] == [(2, 2, 0, 0), (2, 0, 0, 0)]
+
+
+def test_exports_that_overlap_count_a_response_once(tmp_path):
+    rows = [f"7,{n},{side},{why * (n != 3)}" for n, (side, why) in enumerate(zip(SUPPORT, WHY, strict=True))]
+    for name, own in (("a.csv", rows[:4]), ("b.csv", rows[2:])):
+        (tmp_path / name).write_text("\n".join(["proposal_id,id,Stance,comment", *own]))
+    (whole,) = tp.read([tmp_path / "a.csv", tmp_path / "b.csv"])
+    assert split(sides.sides_of(whole, Options())) == AS_TICKED
+
+
+def test_a_follow_up_to_a_one_sided_question_is_one_sided(found):
+    assert found({"Do you have any concerns?": YES_NO, "Please give details": WHY})[0].invited == "con"
+    (own,) = found({"Do you support the plan?": YES_NO, "If not, why not?": WHY})
+    assert (split(own), own.invited) == (AS_TICKED, "con")
 
 
 def test_the_candidates_come_with_their_answers(found, tmp_path):

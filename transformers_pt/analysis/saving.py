@@ -1,6 +1,7 @@
 """Saving an analysis: onto what its file already holds, and with only the columns in use."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
@@ -45,27 +46,25 @@ def save(analysis: Analysis, path: Path) -> Analysis:
 
 def _parts(analysis: Analysis) -> store.Parts:
     """Without the input's other columns, which may hold names and addresses."""
-    discussions, by = analysis.discussions, {}
-    used: _Columns = {}
-    spare: _Columns = {}
+    discussions, options, by = analysis.discussions, analysis.options, {}
+    with_roles: _Columns = defaultdict(set)
+    asked: _Columns = defaultdict(set)
     for each in discussions:
         for header in {_header(comment) for comment in (*each.comments, *each.other_rows)} - {()}:
-            own = used.setdefault(header, set())
-            roles = (at for role, at in each.roles.items() if role != "author" and 0 <= at < len(header))
-            spare.setdefault(header, set()).update(roles)
-            for column in analysis.options.by:
+            with_roles[header].update(
+                at for x, at in each.roles.items() if x != "author" and 0 <= at < len(header)
+            )
+            for column in options.by:
                 by[column] = name = header[at := position(header, column, each)]
-                own.update([at, *(n for n, other in enumerate(header) if other.startswith(f"{name}/"))])
-    options = replace(analysis.options, by=tuple(by.get(each, each) for each in analysis.options.by))
-    for each in discussions:
-        for form, at in _asked(each, analysis.options):
-            used.setdefault(form.header, set()).add(at)
-    spare = {header: own - used[header] for header, own in spare.items()}
-    used = {header: own | spare.get(header, set()) for header, own in used.items()}
+                asked[header].update([at, *(n for n, x in enumerate(header) if x.startswith(f"{name}/"))])
+        for form, at in _asked(each, options):
+            asked[form.header].add(at)
+    used = {header: with_roles[header] | asked[header] for header in {*with_roles, *asked}}
+    options = replace(options, by=tuple(by.get(each, each) for each in options.by))
     for name in (x for x in _FLAGS if getattr(options, x)):
         form = discussions[0].forms[0]
         options = options.given(**{name: _name(form, getattr(options, name), name, used[form.header])})
-    findings = tuple(replace(x, discussion=_thinned(x.discussion, used, spare)) for x in analysis.findings)
+    findings = tuple(replace(x, discussion=_thinned(x.discussion, used, asked)) for x in analysis.findings)
     return options.as_stored(), findings, analysis.log, analysis.sheet_warnings
 
 
@@ -90,9 +89,7 @@ def _header(comment: Comment) -> _Header:
     return tuple(name for name, _ in comment.columns)
 
 
-def _thinned(discussion: Discussion, used: _Columns, spare: _Columns) -> Discussion:
-    """`spare` are the columns that the comments' own fields hold too."""
-
+def _thinned(discussion: Discussion, used: _Columns, asked: _Columns) -> Discussion:
     @cache
     def kept(header: _Header) -> list[int]:
         return sorted(used.get(header, ()))
@@ -103,18 +100,15 @@ def _thinned(discussion: Discussion, used: _Columns, spare: _Columns) -> Discuss
     places = kept(_header(discussion.comments[0])) if discussion.comments else []
     roles = {role: places.index(at) for role, at in discussion.roles.items() if at in places}
     comments, other_rows = thinned(discussion.comments), thinned(discussion.other_rows)
-    forms = tuple(
-        _thinned_form(each, kept(each.header), spare.get(each.header, ())) for each in discussion.forms
-    )
+    forms = tuple(_thinned_form(each, kept(each.header), asked[each.header]) for each in discussion.forms)
     return replace(discussion, comments=comments, other_rows=other_rows, roles=roles, forms=forms)
 
 
-def _thinned_form(form: Form, kept: list[int], texts: Collection[int]) -> Form:
-    """Its responses stay only if they hold something that the comments' own fields do not."""
+def _thinned_form(form: Form, kept: list[int], asked: Collection[int]) -> Form:
+    """With cells only in the `asked` columns, since the comments hold the others."""
     header, questions = (tuple(names[at] for at in kept) for names in (form.header, form.questions))
-    is_needed = any(at not in texts for at in kept)
     responses = (
-        each._replace(cells=tuple("" if at in texts else each.cells[at] for at in kept))
-        for each in (form.responses if is_needed else ())
+        each._replace(cells=tuple(each.cells[at] if at in asked else "" for at in kept))
+        for each in (form.responses if asked else ())
     )
     return Form(_UNIT, header, questions, tuple(responses))

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -77,8 +77,15 @@ class Draft:
             part=self.part,
             roles=self.roles,
             other_rows=(*self.other_rows, *repeats),
-            forms=tuple(self.forms),
+            forms=tuple(self._distinct_forms() if self.forms[1:] and "id" in self.roles else self.forms),
         )
+
+    def _distinct_forms(self) -> Iterator[Form]:
+        """Exports that overlap hold a response twice."""
+        seen: set[tuple[str, ...]] = set()
+        for form in self.forms:
+            yield replace(form, responses=tuple(each for each in form.responses if each.cells not in seen))
+            seen.update(each.cells for each in form.responses)
 
     def _least_size(self, comments: dict[str, Comment]) -> int:
         if not self.facts:

@@ -113,6 +113,8 @@ def check(chosen: Sequence[Discussion], read: Sequence[Discussion], options: Opt
 def _signs(question: ClosedQuestion, options: Options, proposal: str) -> dict[str, int]:
     if options.pro or options.con:
         return question.given(options.pro, options.con)
+    if not options.side_column:  # it was chosen for being plain, and the same way round
+        return question.signs or {}
     asked, title = Topic.asked(question.wording), side_columns.topic_of(proposal)
     sign = relation(asked, title) if proposal else 1
     is_reversed = (asked.actions ^ title.actions) & {"not", "remove"} and (
@@ -198,7 +200,7 @@ def _invited(discussion: Discussion, proposal: str) -> str | None:
     follows = follows and closed.meaning_of_yes(title) > 0
     own = side_columns.own_question(discussion)
     side = invited(own, proposal, follows)
-    return invited(title, proposal) if side is None and not is_prompt(own) else side
+    return invited(title, proposal) if side is None and (discussion.forms or is_prompt(title)) else side
 
 
 def _doubt(found: Sequence[ClosedQuestion]) -> str:

@@ -22,9 +22,10 @@ _WITH_THOUSANDS = re.compile(
 def read_weights(discussion: Discussion, column: str | None) -> dict[int | None, float]:
     """By `Comment.row`. A row that was taken down has none."""
     weights: dict[int | None, float] = {}
+    has_comments = not all(each.withdrawn for each in discussion.comments)
     for form in forms_of(discussion, FLAG) if column else ():
         at = form_column(form, column or "", FLAG)
-        if not any(form.column(at)) and not all(each.withdrawn for each in discussion.comments):
+        if not any(form.column(at)) and (form.responses or not weights) and has_comments:
             raise MissingColumnError(f"{discussion.id}: the column {column!r} holds no weights ({FLAG}).")
         weights |= _of_form(form, at)
     if weights and not any(weights.values()):

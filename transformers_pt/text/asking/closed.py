@@ -25,8 +25,8 @@ SHOULD = (
     r"|evrait)|deber?(?:ia)?n?|dovrebbe|moet(?:en)?|应该?"
 )
 _YOU = (
-    r"(?:do|would|are|will) you (?:\w+ ){0,2}?|(?:^|[0-9] )i (?:am |would )?|level of |your (?=\w+ (?:for"
-    r"|of|to) )"
+    r"(?:do|would|are|will) you (?:(?:be|\w+ly|still|also|overall|in principle|\w+ or) )*?|(?:^"
+    r"|[0-9] )i (?:am |would )?|level of |your (?=\w+ (?:for|of|to) )"
     rf"|^(?=(?:in )?\w+(?: or \w+)?(?:$| (?:for|of|to|the|this|{PROPOSAL})\b))"  # a column's short name
 )
 _ASKS_FOR = rf"(?:{_YOU})(?:{FOR})|{_FOR_ABROAD}"

@@ -40,12 +40,12 @@ _CUES = {
     rf"|likes){_ENDS}|(?:best|good|great|positive|favou?rite) {_ASPECT}|(?:is|was|s) (?:good|best|great"
     rf"|positive)(?= about|$| and| or)|(?<!would )(?:you|i) {_ADVERB}{_LIKES}|(?:you (?:are )?"
     rf"|for (?:your )?){_ADVERB}{_BACKS}|in favou?r|good or|(?:went|works?|worked|working|do|doing) well"
-    r"|(?:help|excit|pleas)(?:e[ds]|s) you|has improved|appeals to you|you gain|better or|vorteile?|vor und"
-    r"|starken|gef(?:all|iel)t?|finden sie gut|(?:spricht|sind sie) (?:da)?fur|unterstutzen|avantages?"
-    r"|benefices?|atouts?|points? (?:forts?|positifs?)|(?:aimez|appreciez|soutenez) vous|favorable"
-    r"|(?<!il )vous plait|ventajas?|beneficios?|[lt]e gusta|apoya|a favor|vantaggio?|benefici"
-    r"|[lt][ei] piace|voorde(?:el|len)|voor en|pluspunten|bent u voor|vindt u goed|vantage(?:m|ns)|喜欢|优点?"
-    r"|好处|利(?=弊)|支持",
+    r"|(?:help|excit|pleas)(?:e[ds]|s) you|g[eo]t right|has improved|appeals to you|you gain|better or"
+    r"|vorteile?|vor und|starken|gef(?:all|iel)t?|finden sie gut|(?:spricht|sind sie) (?:da)?fur"
+    r"|unterstutzen|avantages?|benefices?|atouts?|points? (?:forts?|positifs?)|(?:aimez|appreciez"
+    r"|soutenez) vous|favorable|(?<!il )vous plait|ventajas?|beneficios?|[lt]e gusta|apoya|a favor"
+    r"|vantaggio?|benefici|[lt][ei] piace|voorde(?:el|len)|voor en|pluspunten|bent u voor|vindt u goed"
+    r"|vantage(?:m|ns)|喜欢|优点?|好处|利(?=弊)|支持",
     NEITHER: r"improved?|improvements?|(?:do|done|be|been) (?:better|differently)|(?:you|we|be) changed?"
     r"|what changes|verbess\w+|amelior\w+|mejorar\w*|migliorar\w*|verbeter\w+|melhorar|改进",
 }

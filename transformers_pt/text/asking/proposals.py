@@ -21,7 +21,7 @@ _ACTIONS = {
         r"|beend\w+|ruckbau\w*|supp?r[ie][ms]\w+|retir\w+|elimin\w+|quitar|rimo\w+|rimuov\w+"
         r"|af(?:ge)?scha[f]+\w+|verwijder\w+|取消|拆除|废除"
     ),
-    "only": (r"only|except|part(?:ial(?:ly)?)?|some"),
+    "only": (r"only|except|part(?:ial(?:ly)?)?|some|(?:on|at) (?:\w+days?|nights?|weekends?)"),
     "close": (
         r"clos(?:e[ds]?|ing|ures?)|shut\w*|ban(?:s|ned|ning)?|prohib\w+|(?:ge)?sperr\w+|schliess\w+"
         r"|geschlossen|verb[io]e?t\w*|ferm\w+|interdi\w+|cerra\w+|cierre|chiu\w+|viet\w+|(?:af)?sluit\w+|关闭"
