@@ -54,7 +54,7 @@ def run(cache: Path, *arguments: object, code: Path | None = None) -> Run:
     if done.returncode:
         raise tp.FramesError(f"A timed program failed: {done.stderr[-2000:]}")
     output, _, figures = done.stdout.rstrip().rpartition("\n")
-    return Run(*json.loads(figures), output)
+    return Run(*json.loads(figures))._replace(output=output)
 
 
 def warm_up(scratch: Path) -> None:

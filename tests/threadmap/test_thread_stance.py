@@ -136,7 +136,7 @@ def test_a_reply_is_read_with_its_parent(monkeypatch):
         PointsModel, "stances", lambda model, pairs: asked.extend(pairs) or answer(model, pairs)
     )
     stances(elsewhere(said("a", text=TEXT), said("b", "a", text="I agree.")))
-    assert [TEXT in text and "I agree." in text for text, _ in asked] == [False, True]
+    assert sorted(TEXT in text and "I agree." in text for text, _ in asked) == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -169,3 +169,40 @@ def test_accuracy_is_over_the_sided_comments_that_get_a_stance():
     expected = {"comments": 12, "accuracy": 2 / 3, "coverage": 3 / 4, "share error": 0, "no side": 1 / 2}
     assert stance_scores(rows) == pytest.approx(expected)
     assert stance_scores(rows.assign(given="pro"))["share error"] == 0.5
+
+
+def surveyed(monkeypatch, sides):
+    """The stances of the texts of `sides`, from a model that knows them, and how many of them it read."""
+    truth, asked = {text.lower(): side for text, side in sides}, []
+
+    def answers(_, pairs):
+        asked.extend(pairs)
+        return np.array(
+            [[0.9, 0.05, 0.05] if truth[x.lower()] == "pro" else [0.05, 0.9, 0.05] for x, _ in pairs]
+        )
+
+    monkeypatch.setattr(PointsModel, "stances", answers)
+    comments = (said(str(n), text=text) for n, (text, _) in enumerate(sides))
+    return list(stances(thread(*comments, title="Buses should be free")).values()), set(asked)
+
+
+PLAIN_SIDES = [(f"Taxes cost money {n}", "con") for n in range(300)] + [
+    (f"Judges read the law {n}", "pro") for n in range(100)
+]
+
+
+def test_the_model_reads_a_part_of_a_survey_whose_sides_show_in_its_words(monkeypatch):
+    found, asked = surveyed(monkeypatch, PLAIN_SIDES)
+    assert (found, len(asked) < 250) == ([side for _, side in PLAIN_SIDES], True)
+    assert surveyed(monkeypatch, PLAIN_SIDES[::-1]) == (found[::-1], asked)
+
+
+def test_the_model_reads_nearly_all_of_a_survey_whose_sides_do_not(monkeypatch):
+    sides = [(text, "pro" if n % 5 == 0 else "con") for n, (text, _) in enumerate(PLAIN_SIDES)]
+    found, _ = surveyed(monkeypatch, sides)
+    assert sum(given != side for given, (_, side) in zip(found, sides, strict=True)) <= 0.02 * len(sides)
+
+
+def test_a_form_letter_is_never_left_to_the_learner(monkeypatch):
+    letters = [(f"Taxes cost money {n}", "pro") for n in (300, 301, 302)] * 2
+    assert surveyed(monkeypatch, PLAIN_SIDES + letters)[0][-6:] == ["pro"] * 6

@@ -1,15 +1,20 @@
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Discussion
-from transformers_pt.models import reply_tree
+from transformers_pt.models import reply_tree, stance_learner
 from transformers_pt.models.bundle import Models, bundle
+from transformers_pt.models.encoders.pair_classifier import Pair
 from transformers_pt.models.points_model import points_model, stance_pair
+from transformers_pt.models.sentence_table import comment_vectors
 from transformers_pt.models.vectors import sigmoid
 from transformers_pt.stages.base import Stage, check_range
 from transformers_pt.stages.maps.labeller import claims
+from transformers_pt.stages.sentences import passages_of
 from transformers_pt.text.claims import claim, is_yes_or_no
 from transformers_pt.text.cleaning import clean_text, gone
 from transformers_pt.text.language import shares
@@ -70,7 +75,8 @@ class CommentStance(Stage):
         self, rows: pd.DataFrame, title: str, discussion: Discussion, known: dict[str, float]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The tree puts every comment on a side, small talk too. So the text says whether it takes one."""
-        pro, con, none = self._read(rows, title, discussion).clip(1e-6).T
+        model = points_model(self.models)
+        pro, con, none = model.stances(_pairs(rows, title, discussion)).astype(float).clip(1e-6).T
         of_tree = np.clip([known.get(docno, 0.5) for docno in rows["docno"]], 0.001, 0.999)
         p_pro = sigmoid(np.log(of_tree / (1 - of_tree)) + np.log(pro / con))
         words = rows["text"].map(word_count).to_numpy()
@@ -87,7 +93,7 @@ class CommentStance(Stage):
     def _from_text(
         self, rows: pd.DataFrame, title: str, discussion: Discussion
     ) -> tuple[np.ndarray, np.ndarray]:
-        pro, con, none = _adapted(self._read(rows, title, discussion)).T
+        pro, con, none = _adapted(self._read(rows, _pairs(rows, title, discussion))).T
         p_pro, sided = pro / (pro + con), none < _TAKES_NO_SIDE
         authors = {comment.id: comment.person for comment in discussion.comments}
         p_pro[sided] = reply_tree.with_authors(
@@ -96,25 +102,25 @@ class CommentStance(Stage):
         sides = _sides((1 - none) * p_pro, (1 - none) * (1 - p_pro), self.confidence)
         return p_pro, np.where(sided, sides, "none")
 
-    def _read(self, rows: pd.DataFrame, title: str, discussion: Discussion) -> np.ndarray:
-        """The probabilities of pro, con and none."""
-        said = {
-            c.id: clean_text(c.text, c.plain)
-            for c in discussion.comments
-            if not (c.withdrawn or gone(c.text))
-        }
-        above = {comment.id: said.get(comment.parent or "", "") for comment in discussion.comments}
-        pairs = [
-            stance_pair(text, title, above.get(docno, ""))
-            for docno, text in rows[["docno", "text"]].to_numpy()
-        ]
-        return points_model(self.models).stances(pairs).astype(float)
+    def _read(self, rows: pd.DataFrame, pairs: list[Pair]) -> np.ndarray:
+        """The probabilities of pro, con and none. A text that has copies is never left to the learner."""
+        model, uses = points_model(self.models), Counter(pairs)
+        passages = zip(pairs, passages_of(rows, bundle(self.models)), strict=True)
+        passage_of = dict(sorted(passages, key=lambda each: each[1].source))
+        drawn = sorted(uses, key=lambda pair: (uses[pair] == 1, digest(pair)))
+        chances = stance_learner.stances(
+            comment_vectors([passage_of[pair] for pair in drawn]),
+            lambda positions: model.stances([drawn[at] for at in positions]),
+            always=sum(count > 1 for count in uses.values()),
+        )
+        position = {pair: at for at, pair in enumerate(drawn)}
+        return chances[[position[pair] for pair in pairs]]
 
     def provenance(self) -> dict[str, str]:
         return {"Points model": points_model(self.models).description}
 
     def revisions(self) -> dict[str, str]:
-        return points_model(self.models).revisions()
+        return bundle(self.models).encoder.revisions() | points_model(self.models).revisions()
 
     def schematic(self, *, input_columns: list[str] | None = None) -> dict[str, object]:
         """By default, a drawing would hold every post's text."""
@@ -122,6 +128,19 @@ class CommentStance(Stage):
 
     def __repr__(self) -> str:
         return self._as_code(discussions=[each.id for each in self.discussions] or ())
+
+
+def _pairs(rows: pd.DataFrame, title: str, discussion: Discussion) -> list[Pair]:
+    parents = {comment.parent for comment in discussion.comments}
+    said = {
+        c.id: clean_text(c.text, c.plain)
+        for c in discussion.comments
+        if c.id in parents and not (c.withdrawn or gone(c.text))
+    }
+    above = {comment.id: said.get(comment.parent or "", "") for comment in discussion.comments}
+    return [
+        stance_pair(text, title, above.get(docno, "")) for docno, text in rows[["docno", "text"]].to_numpy()
+    ]
 
 
 def _adapted(chances: np.ndarray) -> np.ndarray:

@@ -11,8 +11,8 @@ from transformers_pt.models.encoders.bert.on_torch import TorchNetwork
 from transformers_pt.models.encoders.bert.parameters import dense_layers
 from transformers_pt.models.encoders.kinds import settings
 from transformers_pt.models.encoders.sentence import QuickMiniLM
-from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.points_network import padded
+from transformers_pt.models.runtime.batching import batches
 from transformers_pt.models.runtime.weights import ADAPTER_SCALE
 from transformers_pt.training.adapter import adapt
 
