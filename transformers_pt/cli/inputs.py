@@ -12,8 +12,8 @@ from transformers_pt.cli import overwriting, values
 from transformers_pt.core.errors import FramesError
 from transformers_pt.readers.tables.roles import ROLES, Columns
 from transformers_pt.report import Report, wording
-from transformers_pt.report.formats import FORMATS, format_of
-from transformers_pt.system import files, locations
+from transformers_pt.report.formats import DOCUMENTS, FORMATS, format_of
+from transformers_pt.system import files, locations, own_files
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
     add(
-        "-o", "--out", type=Path, metavar="FILE", help="write the report here; NAME.frames saves the analysis"
+        "-o", "--out", type=Path, metavar="FILE", help="write the report here; .docx gives a briefing, .xlsx a record, and .frames saves the analysis"
     )
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
@@ -106,6 +106,8 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
         files.check_writable(args.out)
         args.format = args.format or format_of(args.out)
         overwriting.refuse(args.out, args)
+        if args.format in DOCUMENTS:
+            own_files.claim(args.out)
     options = {
         "source": args.inputs or "-",
         "title": args.title,

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--map", action="store_true", help="map the arguments of the hits, with TEXT as the claim")
     add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to standard output")
-    add("--format", choices=FORMATS, help="default: from FILE's suffix, else text; md and html need --map")
+    add("--format", choices=FORMATS, help="default: from FILE's suffix, else text; all but text, csv and jsonl need --map")
     inputs.add_models(parser)
     parser.set_defaults(sample=False)
 
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
         if args.out.resolve() in {(args.index / name).resolve() for name in (FILE, META_FILE)}:
             raise FramesError(f"{args.out}: this is part of the index. Name another file for the output.")
     args.format = args.format or (format_of(args.out) if args.out else "text")
-    if args.format in ("md", "html") and not args.map:
+    if args.format not in ("text", "csv", "jsonl") and not args.map:
         raise FramesError(
             f"Only a map can be written as {args.format}. Add --map, or choose text, csv or jsonl."
         )

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transformers_pt.core.argument_map import ArgumentMap
-from transformers_pt.core.estimates import EXACT, Estimate
 from transformers_pt.core.headline import SIDE, SIDE_GROUPS
+from transformers_pt.core.estimates import EXACT, Difference, Estimate
 from transformers_pt.core.shares import SMALL, Group, Share
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, map_wording, ranges, subject_wording
@@ -94,14 +94,14 @@ def without_copies(share: Share) -> str:
 
 
 def difference(share: Share) -> str:
-    """In percentage points."""
     if not share.difference:
         return ""
-    low, high = (
-        f"{round(100 * x):+}".replace("-", "−") for x in (share.difference.low, share.difference.high)
-    )
-    span = f"{low} points" if low == high else f"{low} to {high} points"
-    return f"difference {span}" + ", which may be nothing" * share.difference.may_be_nothing
+    return f"difference {points(share.difference)}" + ", which may be nothing" * share.difference.may_be_nothing
+
+
+def points(gap: Difference) -> str:
+    low, high = (f"{round(100 * end):+}".replace("-", "−") for end in (gap.low, gap.high))
+    return f"{low} points" if low == high else f"{low} to {high} points"
 
 
 def phrase(share: Share) -> str:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from transformers_pt.core.errors import FramesError
 
-FORMATS = ("text", "md", "html", "csv", "jsonl")
+FORMATS = ("text", "md", "html", "csv", "jsonl", "briefing")
+#: These are not text, and people edit them. So they go only to a file, and never replace an edited one.
+DOCUMENTS = ("docx", "xlsx")
 
 _SUFFIXES = {
     ".txt": "text",
@@ -15,6 +17,8 @@ _SUFFIXES = {
     ".csv": "csv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".docx": "docx",
+    ".xlsx": "xlsx",
 }
 
 

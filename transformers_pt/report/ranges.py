@@ -1,5 +1,7 @@
 """How every format words a count: the number matched, a range for the true number, and its basis."""
 
+from collections.abc import Sequence
+
 from transformers_pt.core.estimates import CHECKED, EXACT, UNCHECKED, UNMEASURED, Estimate
 from transformers_pt.core.labels import Tally
 from transformers_pt.core.summary import Result
@@ -84,29 +86,30 @@ def brief(result: Result, kind: str, key: str | int) -> str:
     return ", ".join(filter(None, [f"{each.matched:,} matched", comments(each)]))
 
 
-def basis(result: Result) -> str:
+def basis(*results: Result) -> str:
     """What the ranges rest on."""
-    every = list(result.figures.all().values())
+    every = [each for result in results for each in result.figures.all().values()]
     bases = {each.basis for each in every}
-    told = [_checked([each for each in every if each.basis == CHECKED], result)] if CHECKED in bases else []
+    told = [_checked([each for each in every if each.basis == CHECKED], results)] if CHECKED in bases else []
     told += [_UNCHECKED] * (UNCHECKED in bases) + [_UNMEASURED] * (UNMEASURED in bases)
     if bases == {EXACT}:
         told.append("Every comment has been checked, so the counts are exact.")
-    if result.knows_people and result.total.people < result.kept and bases & {CHECKED, UNCHECKED}:
+    if any(x.knows_people and x.total.people < x.kept for x in results) and bases & {CHECKED, UNCHECKED}:
         told.append("Ranges and shares count comments, not people.")
-    if result.figures.is_weighted:
+    if any(each.figures.is_weighted for each in results):
         told.append("Ranges and shares are weighted, and matches are not.")
     return " ".join(told)
 
 
-def _checked(every: list[Estimate], result: Result) -> str:
+def _checked(every: list[Estimate], results: Sequence[Result]) -> str:
     least, most = min(each.checked for each in every), max(each.checked for each in every)
     size = wording.counted(most, "comment") if least == most else f"{least:,} to {most:,} comments"
-    told = f"The ranges rest on a check of {size} drawn at random, and hold the true number 19 times in 20."
+    drawn = f"{size}{' to each question' * (len(results) > 1)}, drawn at random"
+    told = f"Checked ranges rest on {drawn}, and hold the true number 19 times in 20."
     if skipped := max(each.skipped for each in every):
         return f"{told} They are wider for lack of an answer on {wording.counted(skipped, 'other')}."
-    needed = result.figures.checks_needed(_MARGIN / 100)
-    return told + f" About {needed:,} more would bring every range within ±{_MARGIN} points." * bool(needed)
+    needed = sum(each.figures.checks_needed(_MARGIN / 100) for each in results)
+    return told + f" About {needed:,} more checks would bring them all within ±{_MARGIN} points." * bool(needed)
 
 
 def scale(result: Result, kind: str) -> float:

@@ -6,19 +6,22 @@ import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from transformers_pt.analysis import is_analysis
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.summary import Result
 from transformers_pt.report import sheet
-from transformers_pt.report.formats import FORMATS, format_of
-from transformers_pt.system import files
+from transformers_pt.report.formats import DOCUMENTS, FORMATS, format_of
+from transformers_pt.system import files, own_files
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from transformers_pt.analysis.analysis import Analysis
+
+_MODULES = {"text": "terminal", "briefing": "briefing.page", "docx": "briefing.word", "xlsx": "record"}
 
 Each = TypeVar("Each", bound=Result, covariant=True)
 
@@ -48,7 +51,7 @@ class Report(Sequence[Each]):
         return isinstance(other, Report) and self._summaries == other._summaries
 
     def render(self, format: str = "text") -> str:
-        """The report as "text", "md", "html", "csv" or "jsonl". Text is fitted to standard output."""
+        """The report as "text", "md", "html", "csv", "jsonl" or "briefing". Text is fitted to the terminal."""
         if format != "text":
             return self._render(format)
         from transformers_pt.report import terminal
@@ -60,7 +63,8 @@ class Report(Sequence[Each]):
     def save(self, path: str | Path, format: str | None = None) -> None:
         """Write the whole file or leave it as it was. The format defaults to that of the suffix.
 
-        A name that ends in .frames saves the analysis. If that file exists, its decisions are kept.
+        A name that ends in .docx gives the briefing, and one in .xlsx the record. One that ends in .frames
+        saves the analysis, and if that file exists, its decisions are kept.
         """
         if self._analysis and is_analysis(path):
             from transformers_pt.analysis import saving
@@ -68,6 +72,11 @@ class Report(Sequence[Each]):
             saving.save(self._analysis.only([each.discussion.id for each in self]), Path(path))
             return
         format = format or format_of(path)
+        if format in DOCUMENTS:
+            content = _writer(format).content(self)
+            with own_files.OwnFiles(Path(path).parent).replacing(Path(path).name) as scratch:
+                scratch.write_bytes(content)
+            return
         # Without a byte order mark, Excel reads CSV in the machine's legacy encoding.
         mark = "\ufeff" if format == "csv" else ""
         files.write_text(Path(path), mark + self._render(format))
@@ -82,7 +91,7 @@ class Report(Sequence[Each]):
     def _render(self, format: str) -> str:
         if format not in FORMATS:
             raise FramesError(f"Unknown format {format!r}. The formats are: {', '.join(FORMATS)}.")
-        return import_module(f"{__package__}.{'terminal' if format == 'text' else format}").render(self)
+        return _writer(format).render(self)
 
     def __str__(self) -> str:
         return self.render("text")
@@ -94,3 +103,7 @@ class Report(Sequence[Each]):
         from transformers_pt.report import html
 
         return html.embed(self)
+
+
+def _writer(format: str) -> ModuleType:
+    return import_module(f"{__package__}.{_MODULES.get(format, format)}")
