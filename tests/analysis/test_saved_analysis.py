@@ -369,5 +369,5 @@ def test_merged_frames_have_the_comments_and_the_decisions_of_both(saved, tmp_pa
     codes = pd.read_csv(tmp_path / "codes.csv").query("kind == 'frame'")
     codes.loc[codes["id"].isin(["economic", "fairness_and_equality", "political"]), "name"] = "Mine"
     (mine,) = (x for x in tp.summarize(saved, codebook=codes)[0].sections if x.frame.label == "Mine")
-    theirs = (x.members for x in before.sections if x.frame.id in ("economic", "fairness_and_equality"))
+    theirs = (before.highlights[x] for x in ("economic", "fairness_and_equality"))
     assert set(mine.members) == {"r5"}.union(*theirs)

@@ -33,7 +33,7 @@ def test_a_highlight_or_a_point_is_no_quotation(reply):
     above = MONEY if reply.startswith("*") else "Buses are slow."
     comments = (tp.Comment("a", above, author="u1"), tp.Comment("b", reply, "a", "u2"))
     (summary,) = tp.summarize(tp.Discussion("d", "Buses", comments=comments), frames="economic", stance=True)
-    assert reply[slice(*summary.sections[0].members["b"])] == OWN
+    assert reply[slice(*summary.highlights[summary.sections[0].frame.id]["b"])] == OWN
     mapped = [each for point in (*summary.map.points, *summary.map.unmatched) for each in point.sentences]
     assert [each.text for each in mapped if each.comment.id == "b"] == [OWN]
 

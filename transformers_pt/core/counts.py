@@ -29,6 +29,8 @@ class Counts:
     frames: tuple[Code, ...] = field(default=(), repr=False)
     #: The discussion's own, largest first. There are none here if they are in `frames`.
     subjects: tuple[Found, ...] = field(default=(), repr=False)
+    #: By frame id and comment id, best first, the offsets of the sentence that counts; None for a quotation.
+    highlights: Mapping[str, Mapping[str, tuple[int, int] | None]] = field(default_factory=dict, repr=False)
     #: The whole codebook. Its points are in the order of their clusters.
     codes: tuple[Code, ...] = field(default=(), repr=False)
     #: The models and variants that made it, by role.

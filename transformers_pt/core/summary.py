@@ -37,8 +37,6 @@ class Section:
     arguments: tuple[Argument, ...] = field(repr=False)
     #: The next best, for a reader who raises k in the report.
     more: tuple[Argument, ...] = field(default=(), repr=False)
-    #: The highlight of every comment that counts, by id, best first.
-    members: Mapping[str, tuple[int, int] | None] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

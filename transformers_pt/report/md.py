@@ -104,6 +104,7 @@ def _sections(summary: Summary) -> Iterator[str]:
         yield _text(section.frame.description)
         for side, entries in wording.by_side(section.arguments, summary).items():
             yield side and f"### {side.capitalize()}"
+            yield side and wording.on_side(section, side, summary)
             yield "" if entries else wording.no_entries(section, side, summary)
             for rank, argument in entries:
                 yield f"{rank}\\. {_credit(wording.placed(argument), argument.comment.url)}"

@@ -73,7 +73,7 @@ def _packed(value: object) -> str:
 
 
 def _discussion(result: Result, labels: Sequence[Label]) -> dict[str, Any]:
-    found, frames, points = map_of(result), _frame_places(result), _point_places(result)
+    found, frames, points = map_of(result), _places(result.highlights), _point_places(result)
     subjects = _places({each.subject.id: each.members for each in result.subjects})
     return {
         "title": wording.title(result.discussion),
@@ -155,11 +155,6 @@ def _mark(comment: Comment, shown: str, rank: int, span: tuple[int, int] | None)
     if not marked or (start := shown.rfind(marked)) < 0:  # the last, since a quotation would come first
         return [rank]
     return [rank, *(len(shown[:end].encode("utf-16-le")) // 2 for end in (start, start + len(marked)))]
-
-
-def _frame_places(result: Result) -> _Places:
-    sections = result.sections if isinstance(result, Summary) else ()
-    return _places({section.frame.id: section.members for section in sections})
 
 
 def _point_places(result: Result) -> _Places:

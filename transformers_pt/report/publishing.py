@@ -45,6 +45,7 @@ class _View:
             discussion=self._discussion(result.discussion),
             labels=tuple(replace(each, comment=self._comment(each.comment)) for each in result.labels),
             subjects=tuple(replace(each, members=self._spans(each.members)) for each in result.subjects),
+            highlights={frame: self._spans(own) for frame, own in result.highlights.items()},
             warnings=tuple(map(masked, result.warnings)),
         )
 
@@ -60,7 +61,6 @@ class _View:
             frame=replace(section.frame, description=masked(section.frame.description)),
             arguments=tuple(map(self._argument, section.arguments)),
             more=tuple(map(self._argument, section.more)),
-            members=self._spans(section.members),
         )
 
     def _argument(self, argument: Argument) -> Argument:

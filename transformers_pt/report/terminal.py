@@ -105,7 +105,8 @@ def _sections(summary: Summary, screen: _Screen) -> Iterator[str]:
         yield from screen.heading(section.frame.label)
         for at, (side, entries) in enumerate(wording.by_side(section.arguments, summary).items()):
             if side:
-                yield from [*[""] * bool(at), *screen.say(f"{side.capitalize()}:", _BOLD)]
+                size = wording.on_side(section, side, summary)
+                yield from [*[""] * bool(at), *screen.say(f"{side.capitalize()}: {size}", _BOLD)]
             if not entries:
                 yield from screen.say(wording.no_entries(section, side, summary), _DIM, "    ")
             for rank, argument in entries:

@@ -152,10 +152,19 @@ def quotable(comments: Iterable[Comment]) -> list[Comment]:
     return [comment for comment in comments if not comment.confidential]
 
 
+def _members(section: Section, side: str, summary: Summary) -> list[Comment]:
+    members = (label.comment for label in summary.in_frame(section.frame.id))
+    return [each for each in members if not (side and summary.map) or summary.map.stance_of(each) == side]
+
+
+def on_side(section: Section, side: str, summary: Summary) -> str:
+    """Each side shows as many entries, so without this 4 against 15 would look balanced."""
+    return f"{counted(len(_members(section, side, summary)), 'comment')} matched"
+
+
 def no_entries(section: Section, side: str, summary: Summary) -> str:
     """Why a frame, or a side of it, shows no comment."""
-    members = (label.comment for label in summary.in_frame(section.frame.id))
-    own = [each for each in members if not (side and summary.map) or summary.map.stance_of(each) == side]
+    own = _members(section, side, summary)
     return ALL_CONFIDENTIAL if own and not quotable(own) else "None on this side." if side else ""
 
 

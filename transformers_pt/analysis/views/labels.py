@@ -304,7 +304,8 @@ class Labelled:
     @cached_property
     def common(self) -> dict[str, Any]:
         """The fields that a summary and a map share."""
-        sizes = {code: len(self.members(code)) for code in self.frames}
+        highlights = {code.id: {x.comment: x.span for x in self.members(code)} for code in self.frames}
+        sizes = {code: len(highlights[code.id]) for code in self.frames}
         subjects = [
             Found(code, {each.comment: each.span for each in self.members(code)}) for code in self.subjects
         ]
@@ -313,6 +314,7 @@ class Labelled:
             "labels": self.labels,
             "frames": tuple(sorted(sizes, key=lambda x: (not sizes[x], not x.is_subject, -sizes[x]))),
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
+            "highlights": highlights,
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "answers": self._said(),
             "models": self.findings.models,

@@ -96,6 +96,5 @@ class _Sections:
             parent = comments.get(comment.parent or "")
             argument = Argument(comment, each.score, each.span, parent, comment.id in members)
             (top if place < self._labelled.options.k else more).append(argument)
-        spans = {name: each.span for name, each in members.items()}
         code = replace(code, description="") if code.description in self._labelled.secrets else code
-        return Section(code, len(members), tuple(top), tuple(more), spans)
+        return Section(code, len(members), tuple(top), tuple(more))

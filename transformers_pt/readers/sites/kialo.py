@@ -13,6 +13,8 @@ _FIRST_ARGUMENT = re.compile(r"^[ \t]*+1\.1\.[ \t]++(?:Pro|Con):", re.MULTILINE)
 _CLAIM = re.compile(r"\s*+((?:\d++\.)++)(?:\s++|$)(?:(Pro|Con|Thesis):)?(.*)", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\s*+((?:\d++\.){2,}+)\s++(?:Pro|Con):", re.IGNORECASE)
 _SEE = re.compile(r"-> See (?:discussion #|\d)")
+_MARK = re.compile(r"\[(\d+)\]")
+_SOURCE = re.compile(r"^[ \t]*+\[(\d+)\][ \t]++(https?://\S+)", re.MULTILINE)
 _STANCES: dict[str, Literal["pro", "con"]] = {"pro": "pro", "con": "con"}
 
 
@@ -42,18 +44,19 @@ def read(text: str, source: Source, drafts: Drafts) -> None:
     if len(theses) == 1 and sided and sided.isdisjoint(below):
         question, theses = claims.pop(theses[0]).text, below  # rival answers to one question
         background = "\n\n".join(filter(None, ["" if question == title else question, background]))
-    homes = {}
+    homes, sources = {}, dict(_SOURCE.findall(text.rpartition("Sources:")[2]))
     for number in theses or [""]:
         thesis = claims.pop(number).text if number else ""
         draft = homes[number] = drafts.new(source.stem + (f"-{number}" if theses[1:] else ""))
         draft.title, draft.community = title or thesis, "kialo"
         draft.post = "\n\n".join(filter(None, [thesis, background]))
+        draft.post = _with_sources(draft.post, sources)
         draft.part = thesis.partition("\n")[0] if title and theses[1:] else ""
     for number, claim in claims.items():
         parent = number.rpartition(".")[0]
         comment = Comment(
             id=number,
-            text=claim.text,
+            text=_with_sources(claim.text, sources),
             parent=None if parent in homes else parent,
             stance=claim.stance,
             withdrawn="link to another claim" if _SEE.match(claim.text) else None,
@@ -61,6 +64,12 @@ def read(text: str, source: Source, drafts: Drafts) -> None:
         steps = number.split(".")
         draft = homes.get(steps[0]) or homes.get(".".join(steps[:2])) or draft
         drafts.add(draft, comment, f"{source.name}, line {claim.line}")
+
+
+def _with_sources(text: str, sources: dict[str, str]) -> str:
+    """The export ends with its links. Each goes under the claim that cites it, as cleaning skips it there."""
+    cited = [f"[{mark}]: {sources[mark]}" for mark in dict.fromkeys(_MARK.findall(text)) if mark in sources]
+    return "\n\n".join([text, *cited])
 
 
 def _claims(text: str) -> tuple[dict[str, _Claim], str]:

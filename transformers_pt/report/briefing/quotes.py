@@ -54,8 +54,7 @@ def _offered(result: Result, shown: Sequence[Counted]) -> Iterator[Comment]:
 
 
 def _best(result: Result, counted: Counted) -> list[Comment]:
-    sections = result.sections if isinstance(result, Summary) and counted[0] == "frame" else ()
-    ranked = [result.label_of[name] for x in sections if x.frame.id == counted[1] for name in x.members]
+    ranked = [result.label_of[x] for x in result.highlights.get(str(counted[1]), ()) if counted[0] == "frame"]
     labels = ranked or result.figures.members[counted]
     return [each.comment for each in labels if not (each.comment.confidential or each.is_copy)]
 

@@ -6,6 +6,8 @@ const form = dialog.querySelector("form");
 const list = dialog.querySelector(".found");
 const more = dialog.querySelector(".paging button");
 const FILTERS = ["text", "side", "point", "frame", "subject", "group", "only", "order"];
+// Of a script that puts spaces between its words.
+const LETTER = "(?:(?![\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Hang}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmr}\\p{sc=Mymr}])[\\p{L}\\p{N}])";
 
 const discussions = (async (packed) => {
   if (packed.startsWith("[")) return JSON.parse(packed);
@@ -14,6 +16,9 @@ const discussions = (async (packed) => {
   for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 })(document.getElementById("data").textContent);
+
+// In a notebook, Back belongs to the notebook.
+const hasHistory = window === top && location.protocol !== "about:";
 
 const view = { discussion: null, id: null, comments: [], options: () => ({}) };
 
@@ -45,9 +50,21 @@ function offer(discussion) {
   }
 }
 
-// Words, or phrases in quotation marks. A comment must have them all.
+// A pattern for each word, or phrase in quotation marks. It matches whole words, and * stands for more letters.
 function terms(text) {
-  return [...text.matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((term) => simplified(term[1] ?? term[0]));
+  const typed = [...text.matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((term) => simplified(term[1] ?? term[0]).trim());
+  return typed.filter((term) => /[^*]/.test(term)).map((term) => {
+    const letters = term.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, `${LETTER}*`);
+    const [opens, closes] = [term[0], term.at(-1)].map((end) => new RegExp(`${LETTER}|\\*`, "u").test(end));
+    return `${opens ? `(?<!${LETTER})` : ""}${letters}${closes ? `(?!${LETTER})` : ""}`;
+  });
+}
+
+// The comment whose id was typed as the page prints it, or alone if that is no ordinary word.
+function byTypedId(discussion, text) {
+  const [, word, id] = simplified(text).trim().match(/^(comment |#)?(.*)$/);
+  const typed = (comment) => simplified(comment.id) === id;
+  return word || /\d/.test(id) ? { comment: discussion.comments.find(typed), isSure: Boolean(word) } : {};
 }
 
 function simplified(text) {
@@ -57,7 +74,7 @@ function simplified(text) {
 function searchable(comment) {
   const entities = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
   const words = (comment.html ?? "").replaceAll("</p>", " ").replace(/<[^>]*>|&\w+;/g, (it) => entities[it] ?? "");
-  return simplified(`${words} ${comment.author ?? ""} ${comment.id}`);
+  return simplified(`${words} ${comment.author ?? ""}`);
 }
 
 function isAmong(keys, wanted) {
@@ -72,7 +89,7 @@ function isShown(comment, only) {
 }
 
 function passing(comments, wanted) {
-  const words = terms(wanted.text);
+  const words = terms(wanted.text).map((term) => new RegExp(term, "u"));
   return comments.filter(
     (comment) =>
       isShown(comment, wanted.only) &&
@@ -82,12 +99,17 @@ function passing(comments, wanted) {
       isAmong(comment.subjects, wanted.subject) &&
       isAmong(comment.points, wanted.point) &&
       !(wanted.point && comment.unsampled) &&
-      words.every((word) => (comment.searchable ??= searchable(comment)).includes(word)),
+      words.every((word) => word.test((comment.searchable ??= searchable(comment)))),
   );
 }
 
 function chosen(discussion, wanted) {
-  const comments = passing(discussion.comments, wanted);
+  const { comment, isSure } = byTypedId(discussion, wanted.text);
+  const others = comment && isSure ? [] : sorted(passing(discussion.comments, wanted), wanted);
+  return [...new Set([comment, ...others].filter(Boolean))];
+}
+
+function sorted(comments, wanted) {
   if (wanted.order === "input") return comments;
   const rank = (comment) => (wanted.order ? 0 : (place(comment, wanted)[0] ?? 0));
   const support = (comment) => comment.support ?? 0;
@@ -126,8 +148,7 @@ function heading(discussion, wanted) {
 function update() {
   const { discussion, id } = view;
   const wanted = Object.fromEntries(FILTERS.map((name) => [name, form.elements[name].value]));
-  const escaped = terms(wanted.text).map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = escaped.some((term) => term.trim()) ? new RegExp(escaped.join("|"), "gi") : null;
+  const pattern = terms(wanted.text).length ? new RegExp(terms(wanted.text).join("|"), "giu") : null;
   view.comments = id === null ? chosen(discussion, wanted) : [discussion.byId.get(id)];
   const common = { pattern, point: wanted.point, whole: id !== null };
   view.options = (comment) => ({ ...common, span: place(comment, wanted).slice(1) });
@@ -140,8 +161,8 @@ function update() {
   extend();
 }
 
-function extend() {
-  const next = view.comments.slice(list.childElementCount, list.childElementCount + PAGE);
+function extend(size = PAGE) {
+  const next = view.comments.slice(list.childElementCount, list.childElementCount + size);
   list.append(...next.map((comment) => listed(comment, view.discussion, view.options(comment))));
   const left = view.comments.length - list.childElementCount;
   more.hidden = !left;
@@ -156,7 +177,11 @@ async function browse(origin, query) {
   for (const name of FILTERS) form.elements[name].value = wanted.get(name) ?? "";
   Object.assign(view, { discussion, id: wanted.get("id") });
   update();
-  if (!dialog.open) dialog.showModal();
+  form.querySelector(".covers").textContent = (await discussions).length > 1 ? discussion.title : "";
+  if (!dialog.open) {
+    dialog.showModal();
+    if (hasHistory && !history.state?.isList) history.pushState({ isList: true }, "");
+  }
   (wanted.has("text") ? form.elements.text : form.querySelector("h2")).focus();
   dialog.scrollTop = 0;
 }
@@ -194,3 +219,15 @@ more.addEventListener("click", () => {
 dialog.addEventListener("click", (event) => {
   if (event.target === dialog && event.clientX < dialog.getBoundingClientRect().left) dialog.close();
 });
+// Back closes the list. One that is closed otherwise takes back its step, and another may open meanwhile.
+let isOurStep = false;
+dialog.addEventListener("close", () => {
+  isOurStep = !dialog.open && Boolean(history.state?.isList);
+  if (isOurStep) history.back();
+});
+addEventListener("popstate", () => {
+  if (isOurStep && dialog.open) history.pushState({ isList: true }, "");
+  else if (!history.state?.isList) dialog.close();
+  isOurStep = false;
+});
+addEventListener("beforeprint", () => dialog.open && extend(view.comments.length));

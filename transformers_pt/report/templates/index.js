@@ -14,6 +14,8 @@ function sort() {
   const rows = [...body.rows].sort((a, b) => sign * compare(a, b));
   body.replaceChildren();
   for (const row of rows) body.append(row);
+  // In the address, so that it is still there after Back from a report.
+  history.replaceState(null, "", `#${new URLSearchParams({ sort: at, order: headings[at].ariaSort, share: byShare.checked })}`);
 }
 
 for (const [at, heading] of headings.entries()) {
@@ -26,3 +28,11 @@ for (const [at, heading] of headings.entries()) {
   });
 }
 byShare.addEventListener("change", sort);
+
+const kept = new URLSearchParams(location.hash.slice(1));
+if (kept.has("sort") && headings[Number(kept.get("sort"))]) {
+  for (const heading of headings) heading.ariaSort = null;
+  headings[Number(kept.get("sort"))].ariaSort = kept.get("order") === "ascending" ? "ascending" : "descending";
+  byShare.checked = kept.get("share") === "true";
+  sort();
+}
