@@ -7,9 +7,15 @@ from playwright.sync_api import expect
 from survey import COST, FAIR
 
 import transformers_pt as tp
-from transformers_pt.report import index
+from transformers_pt.report import Report, index
 
-TEXTS = ["The bus is late.", "Business will suffer.", "More buses, please.", "公交车太慢了，每天都迟到。", "Route 2 is slow."]
+TEXTS = [
+    "The bus is late.",
+    "Business will suffer.",
+    "More buses, please.",
+    "公交车太慢了，每天都迟到。",
+    "Route 2 is slow.",
+]
 KIALO = """Discussion Title: Should buses be free?
 
 1. Buses should be free.
@@ -50,7 +56,14 @@ def test_a_list_marks_a_frames_sentence_prints_whole_and_closes_on_back(visit, h
 
 
 def test_on_a_phone_the_toolbar_is_whole_and_a_list_names_its_question(cli, visit, tmp_path):
-    command = ["summarize", survey.write(tmp_path / "survey.csv"), *survey.QUESTIONS, "--stance", "--by", "area"]
+    command = [
+        "summarize",
+        survey.write(tmp_path / "survey.csv"),
+        *survey.QUESTIONS,
+        "--stance",
+        "--by",
+        "area",
+    ]
     page = visit(cli(*command, "--format", "html")[1], viewport={"width": 340, "height": 640})
     for link in page.locator("#d1 .toolbar a").all():
         box = link.bounding_box()
@@ -75,3 +88,9 @@ def test_a_kialo_source_mark_leads_to_its_source(tmp_path):
     (found,) = report = tp.map_arguments(path)
     assert 'href=\\"https://example.org/fares' in report.render("html")
     assert not any("example.org" in each.text for each in (*found.points, *found.unmatched))
+
+
+def test_many_questions_with_many_groups_draw_only_the_largest():
+    table = pd.DataFrame({"Street": [f"S{n % 100}" for n in range(104)], "text": COST})
+    html = Report([*tp.map_arguments(table, title="Buses should be free", by="Street")] * 20).render("html")
+    assert len(html) < 3_000_000 and "only the 5 largest groups" in html

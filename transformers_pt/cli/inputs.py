@@ -31,7 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--sample", action="store_true", help="use a bundled, model-written thread as the input")
     add(
-        "-o", "--out", type=Path, metavar="FILE", help="write the report here; .docx gives a briefing, .xlsx a record, and .frames saves the analysis"
+        "-o",
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="write the report here; .docx gives a briefing, .xlsx a record, and .frames saves the analysis",
     )
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)

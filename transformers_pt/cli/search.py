@@ -43,7 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--map", action="store_true", help="map the arguments of the hits, with TEXT as the claim")
     add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to standard output")
-    add("--format", choices=FORMATS, help="default: from FILE's suffix, else text; all but text, csv and jsonl need --map")
+    add(
+        "--format",
+        choices=FORMATS,
+        help="default: from FILE's suffix, else text; all but text, csv and jsonl need --map",
+    )
     inputs.add_models(parser)
     parser.set_defaults(sample=False)
 

@@ -62,9 +62,11 @@ class Figures:
     def groups(self) -> list[shares.Group]:
         return shares.groups(self._kept)
 
-    def by_group(self, kind: str, key: str | int) -> list[shares.Share]:
+    def by_group(self, kind: str, key: str | int, most: int | None = None) -> list[shares.Share]:
+        """For every group, or for the `most` largest."""
+        largest = sorted(self.groups, key=lambda group: -group.tally.comments)[:most]
         evidence, members, found = self._known((kind, key)), shares.by_group(self.members[kind, key]), []
-        for group in self.groups:
+        for group in self.groups if most is None else [each for each in self.groups if each in largest]:
             own, others = self._in_group[group.name]
             estimate = evidence.estimate(own)
             uncopied = evidence.estimate(own[~self._is_copy[own]]) if group.tally.copies else None

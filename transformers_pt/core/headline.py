@@ -1,6 +1,7 @@
 """How all of a survey's respondents answered the closed question that gives them their sides."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 #: What groups are by, where no column of the user's gives any.
@@ -32,6 +33,8 @@ class Headline:
     sides: dict[str, Side]
     #: The row of the first response, which tells one survey from another.
     start: int
+    #: The stance in each row of the input.
+    by_row: Mapping[int | None, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def people(self) -> int:

@@ -1,6 +1,6 @@
 """A summary as plain data: what every output format is made from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from transformers_pt.core.argument_map import ArgumentMap

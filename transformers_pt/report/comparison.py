@@ -1,11 +1,12 @@
 """The comparison of groups, as every format shows it: the same sides, points and frames for each group."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from transformers_pt.core.argument_map import ArgumentMap
-from transformers_pt.core.headline import SIDE, SIDE_GROUPS
 from transformers_pt.core.estimates import EXACT, Difference, Estimate
+from transformers_pt.core.headline import SIDE, SIDE_GROUPS
 from transformers_pt.core.shares import SMALL, Group, Share
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, map_wording, ranges, subject_wording
@@ -32,13 +33,15 @@ class Item(NamedTuple):
     side: str = ""
 
 
-def blocks(result: Result, most_points: int | None = None) -> dict[str, list[Item]]:
+def blocks(
+    result: Result, most_points: int | None = None, most_groups: int | None = None
+) -> dict[str, list[Item]]:
     """By heading; empty if no groups were asked for. `most_points` is for each side."""
     if not result.by:
         return {}
-    found, by_group = map_of(result), result.figures.by_group
+    found, by_group = map_of(result), partial(result.figures.by_group, most=most_groups)
     frames = [Item("frame", f.id, f.label, by_group("frame", f.id)) for f, _ in result.present]
-    every = {**(dict(_of_map(found, most_points)) if found else {}), "Frames": frames}
+    every = {**(dict(_of_map(found, most_points, most_groups)) if found else {}), "Frames": frames}
     subjects = [
         Item("subject", each.subject.id, each.subject.label, by_group("subject", each.subject.id))
         for each in result.subjects[:most_points]
@@ -49,8 +52,10 @@ def blocks(result: Result, most_points: int | None = None) -> dict[str, list[Ite
     return {heading: items for heading, items in every.items() if items}
 
 
-def _of_map(found: ArgumentMap, most_points: int | None) -> Iterator[tuple[str, list[Item]]]:
-    by_group = found.figures.by_group
+def _of_map(
+    found: ArgumentMap, most_points: int | None, most_groups: int | None
+) -> Iterator[tuple[str, list[Item]]]:
+    by_group = partial(found.figures.by_group, most=most_groups)
     sides = [
         (x, name) for x, name, _ in map_wording.named_stances(found) if ranges.has_range(found, "stance", x)
     ]
@@ -96,7 +101,9 @@ def without_copies(share: Share) -> str:
 def difference(share: Share) -> str:
     if not share.difference:
         return ""
-    return f"difference {points(share.difference)}" + ", which may be nothing" * share.difference.may_be_nothing
+    return (
+        f"difference {points(share.difference)}" + ", which may be nothing" * share.difference.may_be_nothing
+    )
 
 
 def points(gap: Difference) -> str:

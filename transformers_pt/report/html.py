@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
+from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
@@ -31,6 +32,7 @@ from transformers_pt.report.publishing import published
 
 _STYLES = ("page.css", "report.css", "comment.css", "map.css", "groups.css", "browser.css", "print.css")
 _MOST_WITH_ENTRIES = 3_000_000  # characters; past this, the lists stand in for the frames' entries
+_MOST_GROUPS = 100  # that are drawn, for all the discussions together
 _DATA = "the data goes here"
 _SCRIPTS = ("depth.js", "printing.js", "listing.js", "browser.js")
 
@@ -45,7 +47,14 @@ def render(results: Sequence[Result], *, embedded: bool = False, index: str = ""
 
     def body(held: list[int | None], lean: bool) -> str:
         quoted.clear()
-        values = {"results": results, "index": index, "quote": quote, "held": held, "lean": lean}
+        values: dict[str, Any] = {
+            "results": results,
+            "index": index,
+            "quote": quote,
+            "held": held,
+            "lean": lean,
+        }
+        values["most_groups"] = max(4, _MOST_GROUPS // max(1, len(results)))
         return document("page.html", _STYLES, _SCRIPTS, embedded=embedded, data=_DATA, **values)
 
     whole: list[int | None] = [None] * len(results)

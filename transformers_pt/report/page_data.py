@@ -10,7 +10,7 @@ from transformers_pt.core import votes
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.labels import KEPT, Label
-from transformers_pt.core.summary import Result, Summary, map_of
+from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, map_wording, markup, prose, wording
 from transformers_pt.report.safety import one_line, web_address
 from transformers_pt.text.non_opinions import is_taken_down

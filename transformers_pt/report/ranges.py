@@ -109,7 +109,9 @@ def _checked(every: list[Estimate], results: Sequence[Result]) -> str:
     if skipped := max(each.skipped for each in every):
         return f"{told} They are wider for lack of an answer on {wording.counted(skipped, 'other')}."
     needed = sum(each.figures.checks_needed(_MARGIN / 100) for each in results)
-    return told + f" About {needed:,} more checks would bring them all within ±{_MARGIN} points." * bool(needed)
+    return told + f" About {needed:,} more checks would bring them all within ±{_MARGIN} points." * bool(
+        needed
+    )
 
 
 def scale(result: Result, kind: str) -> float:

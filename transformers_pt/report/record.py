@@ -20,7 +20,17 @@ from transformers_pt.report.safety import one_line
 from transformers_pt.report.sheet import Table
 from transformers_pt.text.contact_details import masked
 
-_FIGURES = ("comments", "matched", "estimate", "low", "high", "share low %", "share high %", "checked", "basis")
+_FIGURES = (
+    "comments",
+    "matched",
+    "estimate",
+    "low",
+    "high",
+    "share low %",
+    "share high %",
+    "checked",
+    "basis",
+)
 _NOBODY = ("post", "not a comment", "duplicate")  # why a row holds no comment
 _NAMED = ("question", "kind", "name")
 
@@ -55,7 +65,9 @@ def _columns(result: Result) -> Iterator[_Column]:
         yield _Column(("point", point.cluster), POINT, name, None, point.stance)
     for code in result.frames:
         yield _Column(("frame", code.id), "subject" if code.is_subject else "frame", code.label, code)
-    yield from (_Column(("subject", x.subject.id), "subject", x.subject.label, x.subject) for x in result.subjects)
+    yield from (
+        _Column(("subject", x.subject.id), "subject", x.subject.label, x.subject) for x in result.subjects
+    )
 
 
 def _headers(results: Sequence[Result], columns: Sequence[list[_Column]]) -> list[list[str]]:
@@ -83,7 +95,10 @@ def _respondents(results: Sequence[Result], columns: Sequence[list[_Column]]) ->
         codes = [{x.comment.id for x in result.figures.members[y.counted]} for y in own if y.kind != "stance"]
         header += [*(f"{prefix}{x}" for x in ("text", "status", "stance", "copy")), *names]
         texts.add(f"{prefix}text")
-        labels = [*result.labels, *(Label(x, "") for x in discussion.other_rows if x.withdrawn not in _NOBODY)]
+        labels = [
+            *result.labels,
+            *(Label(x, "") for x in discussion.other_rows if x.withdrawn not in _NOBODY),
+        ]
         for label in labels:
             comment = label.comment
             key = (comment.row or 0, "") if is_part(discussion) else (comment.row or 0, f"{at} {comment.id}")
@@ -145,7 +160,9 @@ def _cross_tabs(results: Sequence[Result], columns: Sequence[list[_Column]]) -> 
                 gap = share.difference
                 ends = [_number(100 * x, 1) for x in (gap.low, gap.high)] if gap else ["", ""]
                 doubts = ["yes" * bool(gap and gap.may_be_nothing), "yes" * share.group.is_small]
-                rows.append([*_named(result, each), share.group.name, *_figures(share.estimate), *ends, *doubts])
+                rows.append(
+                    [*_named(result, each), share.group.name, *_figures(share.estimate), *ends, *doubts]
+                )
     return Table([*_NAMED, "group", *_FIGURES, *differences], rows, frozenset({*_NAMED, "group"}))
 
 

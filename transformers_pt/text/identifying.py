@@ -17,7 +17,9 @@ _KIN = (
     "son|daughter|wife|husband|partner|mum|mother|mom|dad|father|sister|brother|grand(?:son|daughter|ma|mother"
     "|dad|father)|neighbou?r|friend|carer|colleague|boss|landlord|child|baby"
 )
-_TITLES = "mr|mrs|ms|miss|mx|dr|doctor|cllr|councillor|nurse|sister|midwife|prof|professor|rev|herr|frau|mme|sra?"
+_TITLES = (
+    "mr|mrs|ms|miss|mx|dr|doctor|cllr|councillor|nurse|sister|midwife|prof|professor|rev|herr|frau|mme|sra?"
+)
 _NAMED = re.compile(
     rf"\b(?i:(?:{_TITLES})\.?|(?:my|our) (?:{_KIN}),?|my name is|named|(?:regards|sincerely|signed),?)\s+"
     rf"(?P<name>{_WORDS})|(?<!\w)(?P<handle>(?:@|/?u/)\w[\w-]{{2,30}})"

@@ -182,8 +182,9 @@ class _People:
         sides = {x: Side(len(by_stance[x]), sum(by_stance[x]) / total, tuple(answers[x])) for x in STANCES}
         first, start = self._questions[0], min(self._rows, default=0)
         is_weighted = any(each != 1 for each in weights.values())
+        by_row = {row: self.stance_of(row) for row in self._person}
         return Headline(
-            claim, first.column, first.wording, bool(options.side_column), is_weighted, sides, start
+            claim, first.column, first.wording, bool(options.side_column), is_weighted, sides, start, by_row
         )
 
 

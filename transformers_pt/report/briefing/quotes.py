@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.estimates import Counted
-from transformers_pt.core.summary import Result, Summary, map_of
+from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, prose
 from transformers_pt.report.safety import one_line
 from transformers_pt.text.identifying import CAPITALS, flags, without_names
@@ -34,7 +34,9 @@ def name_of(result: Result, counted: Counted) -> str:
 
 def quotes(result: Result, shown: Sequence[Counted], most: int) -> list[Quote]:
     """Those that someone starred or, if nobody did, one for each of the first codes, with nothing flagged."""
-    starred = [each.comment for each in result.kept_labels if each.is_starred and not each.comment.confidential]
+    starred = [
+        each.comment for each in result.kept_labels if each.is_starred and not each.comment.confidential
+    ]
     chosen = starred or list(dict.fromkeys(_offered(result, shown)))[:most]
     return [Quote(_text(each), f"comment {one_line(each.id)}") for each in chosen]
 
