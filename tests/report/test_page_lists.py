@@ -37,7 +37,7 @@ def html():
 def test_a_search_finds_whole_words_and_the_id_that_the_page_prints(visit, html):
     page = visit(html)
     page.locator(".headcount a").first.click()
-    wanted = {'"the bus"': [1], "bus*es": [3], "公交": [4], "comment 2": [2], "2": [2, 5], "bus": [1]}
+    wanted = {'"the bus"': [1], "busi*": [2], "公交": [4], "comment 2": [2], "2": [2, 5], "bus": [1]}
     for typed, ids in wanted.items():
         page.get_by_label("Search words").fill(typed)
         expect(page.locator(".found .byline > :first-child")).to_have_text([f"comment {x}" for x in ids])

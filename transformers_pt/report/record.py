@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from transformers_pt.core.codes import POINT, Code
+from transformers_pt.core.discussion import RESPONDENT, Comment, Discussion
 from transformers_pt.core.estimates import UNMEASURED, Counted, Estimate
 from transformers_pt.core.labels import KEPT, Label
-from transformers_pt.core.sheet import is_part
+from transformers_pt.core.sheet import column_of, is_part, own_cells
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import excerpts, headline, ranges, spreadsheet, wording
 from transformers_pt.report.page_data import is_withheld
@@ -101,14 +102,27 @@ def _respondents(results: Sequence[Result], columns: Sequence[list[_Column]]) ->
         ]
         for label in labels:
             comment = label.comment
-            key = (comment.row or 0, "") if is_part(discussion) else (comment.row or 0, f"{at} {comment.id}")
-            row = rows.setdefault(key, {"respondent": masked(comment.id)})
+            row = rows.setdefault(_whose(comment, result, at), {})
+            row["respondent"] = masked(row.get("respondent") or comment.id or _id(comment, discussion))
             row |= _known(label, result) | {f"{prefix}{x}": y for x, y in _answer(label, result).items()}
             if label.status == KEPT:
                 row |= {name: str(int(comment.id in has)) for name, has in zip(names, codes, strict=True)}
     ordered = [rows[key] for key in sorted(rows, key=lambda key: key[0])]
     header = [name for name in header if ": " in name or any(row.get(name) for row in ordered)] or header
     return Table(header, [[row.get(name, "") for name in header] for row in ordered], frozenset(texts))
+
+
+def _whose(comment: Comment, result: Result, at: int) -> tuple[int, str]:
+    """The same for one respondent's answers, whether or not they share a row of the input."""
+    if is_part(result.discussion):
+        return comment.row or 0, ""
+    is_respondent = (comment.person or "").startswith(RESPONDENT) and result.total.people == result.kept
+    return (0, str(comment.person)) if is_respondent else (comment.row or 0, f"{at} {comment.id}")
+
+
+def _id(row: Comment, discussion: Discussion) -> str:
+    """Of a row that holds no comment."""
+    return own_cells(row).get(column_of("id", discussion) or "", "")
 
 
 def _known(label: Label, result: Result) -> dict[str, str]:

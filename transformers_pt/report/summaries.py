@@ -51,7 +51,7 @@ class Report(Sequence[Each]):
         return isinstance(other, Report) and self._summaries == other._summaries
 
     def render(self, format: str = "text") -> str:
-        """The report as "text", "md", "html", "csv", "jsonl" or "briefing". Text is fitted to the terminal."""
+        """The report as "text", "md", "html", "csv", "jsonl" or "briefing". Text fits the terminal."""
         if format != "text":
             return self._render(format)
         from transformers_pt.report import terminal

@@ -25,8 +25,8 @@ _NAMED = re.compile(
     rf"(?P<name>{_WORDS})|(?<!\w)(?P<handle>(?:@|/?u/)\w[\w-]{{2,30}})"
 )
 _PLACES = (
-    "road|rd|street|st|avenue|ave|lane|drive|close|court|crescent|terrace|gardens|grove|square|way|hill|row|mews"
-    "|estate|school|primary|academy|college|surgery|clinic|ward|church|mosque|pub|inn|farm|house"
+    "road|rd|street|st|avenue|ave|lane|drive|close|court|crescent|terrace|gardens|grove|square|way|hill"
+    "|row|mews|estate|school|primary|academy|college|surgery|clinic|ward|church|mosque|pub|inn|farm|house"
 )
 _PLACE = re.compile(
     rf"(?<!\w)(?!(?:The|This|That|Our|My|A|Every|No|High|Main) )(?:{_WORD} ){{1,3}}(?i:{_PLACES})\b"
@@ -35,8 +35,9 @@ _PLACE = re.compile(
 _SELF = re.compile(
     rf"\b(?:(?:i|we)(?:'ve| have)? (?:lived?|work(?:ed)?|teach|own|run|manage) "
     r"(?:at|on|in|for|opposite|next|above|behind|near|the|an?)\b(?: [\w'’-]+){1,3}"
-    r"|(?:i am|i['’]m|as) (?:the (?:only|owner|manager|head\w*|chair\w*)|an? \d\d?[- ]years?[- ]old)(?: \w+){1,2}"
-    rf"|(?:i am|i['’]m|aged) \d\d\b|(?:my|our) (?:[\w-]+ ){{0,3}}?(?:{_KIN}|shop|business|caf[eé]|diagnosis)s?\b"
+    r"|(?:i am|i['’]m|as) (?:the (?:only|owner|manager|head\w*|chair\w*)|an? \d\d?[- ]years?[- ]old)"
+    r"(?: \w+){1,2}|(?:i am|i['’]m|aged) \d\d\b"
+    rf"|(?:my|our) (?:[\w-]+ ){{0,3}}?(?:{_KIN}|shop|business|caf[eé]|diagnosis)s?\b"
     r"|i (?:was diagnosed|suffer) (?:with|from) \w+)",
     re.IGNORECASE,
 )
@@ -47,8 +48,8 @@ _OPENING = re.compile(
 )
 _ORDINARY = re.compile(
     r"(?:(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|March|April|May|June|July|August|"
-    r"September|October|November|December|Christmas|Easter|Covid|Council|Government|English|British|High|Main|"
-    r"Street|Road|The|This|That|It|He|She|There|What|Everything|Everyone|Nothing|All|Staff|Care|Service)\b ?)+"
+    r"September|October|November|December|Christmas|Easter|Covid|Council|Government|English|British|High|"
+    r"Main|Street|Road|The|This|That|It|He|She|There|What|Everything|Everyone|Nothing|All|Staff|Care)\b ?)+"
 )
 
 

@@ -150,15 +150,15 @@ def _method(results: Sequence[Result]) -> str:
     told = [
         f"Of {wording.counted(read, 'comment')}, {kept:,} were counted"
         + (f", and {read - kept:,} were set aside, such as empty or deleted ones." if read > kept else "."),
-        "A program (pt-frames) matched each with the points and themes above, and one comment can have several.",
+        "A program (pt-frames) matched each with the themes above, and one comment can have several.",
         "Shares are of a question's own comments, and say nothing of people who did not respond.",
         ranges.basis(*results),
         "A bar is solid up to the low end of its range, and pale up to the high end.",
     ]
     if any(each.figures.groups for each in results):
         told.append(
-            "A difference between groups is told only if it was checked or is exact, its range excludes zero, "
-            "and the group is not small. Even so, one comparison in twenty may seem real by chance."
+            "A difference between groups is told only if it was checked or is exact, its range excludes "
+            "zero, and the group is not small. Even so, one comparison in twenty may seem real by chance."
         )
     told.append("Quotations are in their authors' words, and illustrate a view without measuring it.")
     return " ".join([*told, *dict.fromkeys(each.note for each in results)]).strip()
