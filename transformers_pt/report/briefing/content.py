@@ -8,7 +8,7 @@ from transformers_pt.core.estimates import CHECKED, EXACT, Counted
 from transformers_pt.core.headline import SIDE_GROUPS, Headline
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report import comparison, headline, map_wording, ranges, wording
-from transformers_pt.report.briefing.quotes import Quote, name_of, quotes
+from transformers_pt.report.briefing.quotes import Quote, name_of, quotes, side_of
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line
 
@@ -58,7 +58,7 @@ def briefing(results: Sequence[Result]) -> Briefing:
     top, size = headline.shared(results), max(1, len(results))
     parts = [_part(each, own, size) for each, own in zip(results, headline.own(results), strict=True)]
     title = wording.title(results[0].discussion) if len(results) == 1 else headline.title(results)
-    return Briefing(title, top and _respondents(top), parts, _method(results))
+    return Briefing(title, _respondents(top) if top else None, parts, _method(results))
 
 
 def _respondents(top: Headline) -> Chart:
@@ -118,11 +118,9 @@ def _largest(result: Result, every: list[Counted]) -> list[Counted]:
 
 
 def _row(result: Result, counted: Counted, most: float | None) -> Row:
-    each, found = result.figures.of(*counted), map_of(result)
-    sides = {("point", x.cluster): x.stance for x in found.points} if found else {}
+    each, side = result.figures.of(*counted), side_of(result, counted)
     size = wording.counted(each.matched, "comment") if each.basis == EXACT else f"{each.matched:,} matched"
     detail = "; ".join(filter(None, [ranges.comments(each), size, ranges.without_copies(result, *counted)]))
-    side = sides.get(counted, str(counted[1]) if counted[0] == "stance" else "")
     return Row(name_of(result, counted), side, ranges.ends(each, most), ranges.share(each), detail)
 
 

@@ -32,6 +32,13 @@ def name_of(result: Result, counted: Counted) -> str:
     return one_line(next((code.label for code in codes if code.id == key), str(key)))
 
 
+def side_of(result: Result, counted: Counted) -> str:
+    (kind, key), found = counted, map_of(result)
+    if kind == "point" and found:
+        return next(each.stance for each in found.points if each.cluster == key)
+    return str(key) if kind == "stance" else ""
+
+
 def quotes(result: Result, shown: Sequence[Counted], most: int) -> list[Quote]:
     """Those that someone starred or, if nobody did, one for each of the first codes, with nothing flagged."""
     starred = [
@@ -43,9 +50,8 @@ def quotes(result: Result, shown: Sequence[Counted], most: int) -> list[Quote]:
 
 def _offered(result: Result, shown: Sequence[Counted]) -> Iterator[Comment]:
     """The sides take turns."""
-    found = map_of(result)
-    sides = {("point", each.cluster): each.stance for each in found.points} if found else {}
-    turns = {x: [sides.get(other) for other in shown[:at]].count(sides.get(x)) for at, x in enumerate(shown)}
+    sides = [side_of(result, each) for each in shown]
+    turns = {each: sides[:at].count(sides[at]) for at, each in enumerate(shown)}
     headlines = {name_of(result, each) for each in shown}
     for counted in sorted(shown, key=turns.__getitem__):
         for comment in _best(result, counted)[:_TRIED]:
