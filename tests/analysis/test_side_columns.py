@@ -98,7 +98,14 @@ def test_a_column_that_plainly_asks_about_the_proposal_is_used(found, title, que
     assert (own.headline.column, own.headline.is_named, own.warnings) == (question, False, ())
 
 
-@pytest.mark.parametrize("question", ["Do you object to the proposal?", "Are you against the plan?"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Do you object to the proposal?",
+        "Are you against the plan?",
+        "Do you have any objections to the plan?",
+    ],
+)
 def test_yes_is_against_where_the_question_asks_for_objections(found, question):
     assert split(found({question: YES_NO, "Comments": WHY}, title=CLOSE)[0]) == REVERSED
 
@@ -159,6 +166,7 @@ def test_nor_do_they_for_their_follow_ups(found, question):
         ("Build homes on the green", {"Should the green be protected from new homes?": YES_NO}),
         (CLOSE, {"Do you support closing the high street to cars on Sundays only?": YES_NO}),
         (CLOSE, {"Do you support option B?": YES_NO}),
+        ("Close the library on Mondays", {"Should the library close on Fridays?": YES_NO}),
         ("Close the library on Mondays", {"Should the library close?": YES_NO}),
         ("Raise parking charges", {"Do you support lower parking charges?": YES_NO}),
         ("A 20 mph limit on Mill Road", {"Do you support a 30 mph limit on Mill Road?": YES_NO}),
@@ -275,6 +283,11 @@ def test_flags_that_do_not_fit_are_refused(found, given, message):
         found({"Q1": KEEP, "Comments": WHY}, **{"side_column": "Q1"} | given)
 
 
+def test_a_yes_that_may_be_against_must_be_named(found):
+    with pytest.raises(tp.FramesError, match=r"They are 'No' \(3\), 'Yes' \(2\)"):
+        found({"Are you worried about the plan?": YES_NO, "Comments": WHY}, side_column="#1")
+
+
 def test_qualtrics_with_previews_silent_respondents_and_weights(found):
     asked = ["Response Type", "Response ID", "Do you support the bus gate? - Selected Choice"]
     asked += ["What do you like about it?", "What concerns you?", "Weight"]
@@ -303,7 +316,7 @@ def test_surveymonkey_with_someone_who_answered_twice(found):
 def test_a_row_for_each_answer_counts_each_person_once(found):
     rows = [["respondent_id", "Do you support the proposal?", "question", "answer"]]
     rows += [[n, YES_NO[n], "What is the biggest benefit?", WHY[n]] for n in range(4)]
-    rows += [[n, YES_NO[n], "What is the biggest problem?", WHY[n - 1]] for n in range(2, 6)]
+    rows += [[n, YES_NO[n], "Biggest problem", WHY[n - 1]] for n in range(2, 6)]
     benefit, problem = found(rows)
     assert (split(benefit), benefit.headline, problem.invited) == (AS_TICKED, problem.headline, "con")
 

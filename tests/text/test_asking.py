@@ -74,7 +74,9 @@ QUESTIONS = cases(
     neither="""What could be improved? | How could we improve the scheme? | What would you change?
     If not, why not? | What problems would the scheme solve?
     What are the problems with the current layout? | Was könnte verbessert werden?""",
-    both="""What are your hopes and fears? | What benefits (or problems) do you see?
+    both="""Sind Sie für Tempo 30? | Êtes-vous favorable à ce que la rue soit fermée ?
+    ¿Está a favor del plan? | 您是否支持该方案？ | Sind Sie gegen den Ausbau?
+    What are your hopes and fears? | What benefits (or problems) do you see?
     Where do you stand on the issue? | What was good and what could we do better?
     What benefits or problems do you see? | What are the pros and cons?
     What do you like or dislike? | Advantages/disadvantages

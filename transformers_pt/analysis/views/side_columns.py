@@ -80,7 +80,9 @@ def own_question(discussion: Discussion) -> str:
             discussion.forms[0].questions if discussion.forms else [x for c in first for x, _ in c.columns]
         )
         return asked[at] if at < len(asked) else ""
-    return discussion.part
+    names = discussion.forms[0].header if discussion.forms and "title" in discussion.roles else ()
+    is_asked = names and said(names[discussion.roles["title"]]).startswith("question")
+    return discussion.part or (discussion.title if is_asked else "")
 
 
 def proposal_of(discussion: Discussion, is_titled: bool) -> str:
@@ -95,7 +97,11 @@ def proposal_of(discussion: Discussion, is_titled: bool) -> str:
     is_closed = is_yes_or_no(title)
     if is_closed is None and any(is_yes_or_no(title, each) is False for each in LANGUAGES):
         return ""
-    if is_closed is False or invited(title) is not None or _NAMES_SURVEY.search(said(title)):
+    if (
+        is_closed is False
+        or (is_prompt(title) and invited(title) is not None)
+        or _NAMES_SURVEY.search(said(title))
+    ):
         return ""
     is_given = is_titled or "title" in discussion.roles or not discussion.roles
     return title if is_closed or (is_given and not is_prompt(title)) or title.endswith(("?", "？")) else ""

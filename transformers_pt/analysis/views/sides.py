@@ -201,7 +201,7 @@ def _invited(discussion: Discussion, proposal: str) -> str | None:
     follows = follows and closed.meaning_of_yes(title) > 0
     own = side_columns.own_question(discussion)
     side = invited(own, proposal, follows)
-    return invited(title, proposal) if side is None and (discussion.forms or is_prompt(title)) else side
+    return invited(title, proposal) if side is None and is_prompt(title) else side
 
 
 def _doubt(found: Sequence[ClosedQuestion]) -> str:

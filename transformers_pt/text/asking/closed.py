@@ -8,24 +8,25 @@ from transformers_pt.text.asking import has, said
 PROPOSAL = (
     r"propos(?:als?|ed|itions?)|plans?|schemes?|projects?|applications?|changes?|polic(?:y|ies)|measures?"
     r"|trial|ideas?|options?|initiative|bill|motion|vorschlage?s?|vorhabens?|planung|massnahmen?|projekte?s?"
-    r"|projets?|mesures?|propuestas?|proyectos?|medidas?|propost[ae]s?|progetto|projeto|voorstel|方案|提案|计划|计畫"
+    r"|projets?|mesures?|propuestas?|proyectos?|medidas?|propost[ae]s?|progetto|projeto|voorstel|方案|提案"
+    r"|计划|计畫"
 )
 
 _FOR_ABROAD = (
-    r"unterstutzen|befurworten|dafur"
-    r"|sind sie fur|soutenez|approuvez|favorables?|vous pour|apoyas?|a favore?|favorevole|sost(?:iene|ieni)"
-    r"|steunt?|(?:bent u|ben je) voor(?:stander)?|apoia|支持|赞成|贊成"
+    r"unterstutzen|befurworten|dafur|sind sie fur|soutenez|approuvez|favorables?|vous pour|apoyas?|a favore?"
+    r"|favorevole|sost(?:iene|ieni)|steunt?|(?:bent u|ben je) voor(?:stander)?|apoia|支持|赞成|贊成"
 )
 _AGAINST_ABROAD = r"(?:da)?gegen|lehnen|contre|opposee|(?:en )?contra|opone|contrari[oa]|tegen|反对|反對"
 FOR = rf"support(?:ive)?|in favou?r|approve|back(?= th)|vote for|(?:are you|you are) for|{_FOR_ABROAD}"
 AGAINST = rf"oppose[ds]?|object(?:ions?)?|against|{_AGAINST_ABROAD}"
 AGREES = r"agree|einverstanden|stimmen|d ?accordo?|de acuerdo|eens|concorda|同意"
 SHOULD = (
-    r"(?:should|shall|ought)(?<!i should)(?<!you should)(?! i | you )|soll(?:te)?n?|sollen|faut il|d(?:oit"
-    r"|evrait)|deber?(?:ia)?n?|dovrebbe|moet(?:en)?|应该?"
+    r"(?:should|shall|ought)(?<!i should)(?<!you should)(?! i | you )|soll(?:te)?n?|sollen|faut il"
+    r"|d(?:oit|evrait)|deber?(?:ia)?n?|dovrebbe|moet(?:en)?|应该?"
 )
 _YOU = (
-    r"(?:do|would|are|will) you (?:(?:be|\w+ly|still|also|overall|in principle|\w+ or) )*?|(?:^"
+    r"(?:do|would|are|will) you (?:(?:be|have an?y?|wish to|\w+ly|still|also|overall|in principle|\w+ or) )*?"
+    r"|(?:^"
     r"|[0-9] )i (?:am |would )?|level of |your (?=\w+ (?:for|of|to) )"
     rf"|^(?=(?:in )?\w+(?: or \w+)?(?:$| (?:for|of|to|the|this|{PROPOSAL})\b))"  # a column's short name
 )
@@ -39,32 +40,34 @@ BESIDE = (
 
 _CONSENT = (
     r"consent\w*|terms|privacy|gdpr|newsletters?|mailing|(?:contact|e ?mail|call|send|quote|name) (?:you|me)"
-    r"|(?:be|being|kept|keep you) (?:contacted|informed|updated|quoted|named|recorded|interviewed)|(?:your"
-    r"|my) (?:\w+ )?(?:data|details|information|name|responses?|answers?|comments?)|agree to|(?:take"
-    r"|taking) part|participat\w+|code of conduct|datenschutz\w*|(?:ihrer?|meiner?) (?:\w+ )?daten"
-    r"|teilnahme\w*|(?:vos|mes) donnees|confidentialite|conditions d utilisation|(?:sus|tus|mis) datos"
-    r"|privacidade?|dati personali|(?:uw|mijn) gegevens|隐私|个人信息"
+    r"|(?:be|being|kept|keep you) (?:contacted|informed|updated|quoted|named|recorded|interviewed)"
+    r"|(?:your|my) (?:\w+ )?(?:data|details|information|name|responses?|answers?|comments?)"
+    r"|agree to(?! the prop| the plan)|(?:take|taking) part|participat\w+|code of conduct|datenschutz\w*"
+    r"|(?:ihrer?|meiner?) (?:\w+ )?daten|teilnahme\w*|(?:vos|mes) donnees|confidentialite"
+    r"|conditions d utilisation|(?:sus|tus|mis) datos|privacidade?|dati personali|(?:uw|mijn) gegevens|隐私"
+    r"|个人信息"
 )
 _PERSONAL = (
-    r"^(?:q ?\d+\w? |\d+ )?(?:did|have|had|were) you|^(?:q ?\d+\w? |\d+ )?(?:do you (?:currently |\w+ly )?"
-    r"(?:live|work|own|use|have(?! any objection)|drive|visit|know|understand)|are you (?:an?|the|aware"
-    r"|over))|support (?:an? |any (?:of the )?|your |our )?(?:local |football )?(?:family(?: members?)?"
-    r"|relative|someone|anyone|person|child(?:ren)?|dependants?|team|clubs?|charit(?:y|ies)|yourself"
-    r"|us)(?! [a-z]{5})|(?:need|receive|get|want) (?:\w+ )?support|support needs?|wohnen|habitez|vive"
-    r"|abita|woont"
+    r"^(?:q ?\d+\w? |\d+ )?(?:did|have|had|were) you|^(?:q ?\d+\w? |\d+ )?(?:do you (?:currently "
+    r"|\w+ly )?(?:live|work|own|use|have(?! any objection)|drive|visit|know|understand)|are you (?:an?|the"
+    r"|aware|over))|support (?:an? |any (?:of the )?|your |our )?(?:local "
+    r"|football )?(?:family(?: members?)?|relative|someone|anyone|person|child(?:ren)?|dependants?|team"
+    r"|clubs?|charit(?:y|ies)|yourself|us)(?! [a-z]{5})|(?:need|receive|get|want) (?:\w+ )?support"
+    r"|support needs?|wohnen|habitez|vive|abita|woont"
 )
 _RATING = (
     r"(?:dis)?satisf\w+|recommend\w*|rat(?:e|ing)|experience|staff|helpful|friendly|easy|clear(?:ly)?"
-    r"|assessment|analysis|findings|description|(?:this|the) (?:survey|questionnaire|consultation|website"
-    r"|information|event)|zufrieden|empfehlen"
+    r"|assessment|analysis|findings|description"
+    r"|(?:this|the) (?:survey|questionnaire|consultation|website|information|event)|zufrieden|empfehlen"
 )
 
 _OF_A_FACT = (
-    r"that|statements?|following(?! prop| plan| chang)|dass|que|che|dat|agree(?= (?!with|or disagree(?: with"
-    r"|$)))"
+    r"that|statements?|following(?! prop| plan| chang)|dass|que|che|dat"
+    r"|agree(?= (?!with|or disagree(?: with|$)))"
 )
 _WANTS = r"(?:would you like|do you want) (?:the .* (?:to|kept|removed)|to (?:keep|remove) the)|good idea"
 _EITHER = rf"(?:{FOR}|for|fur|pour|voor) (?:\w+ )?(?:or|oder|ou|o|of) (?:\w+ )?(?:{AGAINST})"
+_ILL = rf"{AGAINST}|concern\w*|worr\w+|harm\w*|problems?|worse|bad|mistake|wrong|unhappy|negative\w*"
 _VIEW = rf"{AGREES}|think|believe|feel|want|would you like|prefer\w*|views?|opinion|position|stance"
 
 
@@ -88,6 +91,10 @@ def asks_view(question: str) -> bool:
 
 
 def meaning_of_yes(question: str) -> int:
-    """-1 under "Do you object?", 0 under "Are you for or against?", and otherwise 1."""
+    """-1 under "Do you object?", 0 under "For or against?" or "Any worries?", and otherwise 1."""
     words = said(question)
-    return 0 if has(_EITHER, words) else -1 if has(_ASKS_AGAINST, words) else 1
+    if has(_EITHER, words):
+        return 0
+    if has(_ASKS_AGAINST, words):
+        return -1
+    return 0 if has(_ILL, words) and not has(f"{_ASKS_FOR}|{SHOULD}", words) else 1

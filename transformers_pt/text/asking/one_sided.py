@@ -24,28 +24,29 @@ _CUES = {
     CON: r"(?:problems?|concerns?|worr(?:y|ies)|disadvantages?|drawbacks?|downsides?|negatives?|cons|risks?"
     r"|weakness(?:es)?|objections?|dislikes|complaints?|barriers?|obstacles?|challenges?|difficult(?:y|ies)"
     r"|harms?|fears?|reservations|frustrations?|criticisms?|(?<!this )(?<!the )issue|(?<=any )issues"
-    rf"|issues(?= with| \w+ you)){_ENDS}|(?:worst|bad|negative|adverse|unintended"
-    rf"|least favou?rite) (?:{_ASPECT}|consequences?)|not (?:you )?(?:{_LIKES}|{_BACKS}"
-    rf"|work(?:ing)?(?: well)?|go (?:well|ahead))|(?:you )?{_LIKES} (?:the )?least|least {_LIKES}|disliked?"
-    r"|hate|opposed?|opposing|opposition|object(?:ing)?|disagree(?:ing)?(?! with you)|against|worried"
-    r"|concerned|unhappy|(?:worr|concern|bother|annoy|frustrat|disappoint|stop|prevent)\w* you"
-    r"|puts? you off|wrong|badly|(?:and|or) least|(?:is|was) bad|(?<=or )bad|worse|(?:negative|adverse)ly"
-    r"|(?<=or )negative|nachteile?|probleme|bedenken|sorgen?|risiken|einwande|schwachen|stort|(?:da)?gegen"
-    r"|lehnen|gef(?:all|iel)t? (?:\w+ ){1,5}(?:nicht|weniger|wenigsten)|inconvenient(?:e?s)?|inquiet\w+"
+    rf"|issues(?= with| \w+ you)){_ENDS}"
+    rf"|(?:worst|bad|negative|adverse|unintended|least favou?rite) (?:{_ASPECT}|consequences?)"
+    rf"|not (?:you )?(?:{_LIKES}|{_BACKS}|work(?:ing)?(?: well)?|go (?:well|ahead))"
+    rf"|(?:you )?{_LIKES} (?:the )?least|least {_LIKES}|disliked?|hate|opposed?|opposing|opposition"
+    r"|object(?:ing)?|disagree(?:ing)?(?! with you)|against|worried|concerned|unhappy"
+    r"|(?:worr|concern|bother|annoy|frustrat|disappoint|stop|prevent)\w* you|puts? you off|wrong|badly"
+    r"|(?:and|or) least|(?:is|was) bad|(?<=or )bad|worse|(?:negative|adverse)ly|(?<=or )negative|nachteile?"
+    r"|probleme|bedenken|sorgen?|risiken|einwande|schwachen|stort|(?:da)?gegen|lehnen"
+    r"|gef(?:all|iel)t? (?:\w+ ){1,5}(?:nicht|weniger|wenigsten)|inconvenient(?:e?s)?|inquiet\w+"
     r"|craintes?|risques?|problemes|points? (?:faibles?|negatifs?)|aimez vous (?:pas|le moins)|deplait"
     r"|contre|desventajas?|riesgos?|problem(?:as?|i|en)|preocupa\w*|(?:no|menos) [lt]e gusta|contra"
     r"|svantaggio?|preoccupa\w*|non [lt][ei] piace|nade(?:el|len)|probleem|zorgen|bezwa\w+|minpunten|tegen"
     r"|desvantage(?:m|ns)|不喜欢|不满意|缺点|坏处|弊|担[心忧]|顾虑|反对|(?:最大的?|主要的?|什么|哪些)问题",
     PRO: r"(?:(?<!housing )(?<!child )benefits?|advantages?|upsides?|positives?|pros|strengths?|merits?"
-    rf"|likes){_ENDS}|(?:best|good|great|positive|favou?rite) {_ASPECT}|(?:is|was|s) (?:good|best|great"
-    rf"|positive)(?= about|$| and| or)|(?<!would )(?:you|i) {_ADVERB}{_LIKES}|(?:you (?:are )?"
-    rf"|for (?:your )?){_ADVERB}{_BACKS}|in favou?r|good or|(?:went|works?|worked|working|do|doing) well"
-    r"|(?:help|excit|pleas)(?:e[ds]|s) you|g[eo]t right|has improved|appeals to you|you gain|better or"
-    r"|vorteile?|vor und|starken|gef(?:all|iel)t?|finden sie gut|(?:spricht|sind sie) (?:da)?fur"
-    r"|unterstutzen|avantages?|benefices?|atouts?|points? (?:forts?|positifs?)|(?:aimez|appreciez"
-    r"|soutenez) vous|favorable|(?<!il )vous plait|ventajas?|beneficios?|[lt]e gusta|apoya|a favor"
-    r"|vantaggio?|benefici|[lt][ei] piace|voorde(?:el|len)|voor en|pluspunten|bent u voor|vindt u goed"
-    r"|vantage(?:m|ns)|喜欢|优点?|好处|利(?=弊)|支持",
+    rf"|likes){_ENDS}|(?:best|good|great|positive|favou?rite) {_ASPECT}"
+    r"|(?:is|was|s) (?:good|best|great|positive)(?= about|$| and| or)"
+    rf"|(?<!would )(?:you|i) {_ADVERB}{_LIKES}|(?:you (?:are )?|for (?:your )?){_ADVERB}{_BACKS}|in favou?r"
+    r"|good or|(?:went|works?|worked|working|do|doing) well|(?:help|excit|pleas)(?:e[ds]|s) you"
+    r"|g[eo]t right|has improved|appeals to you|you gain|better or|vorteile?|vor und|starken"
+    r"|gef(?:all|iel)t?|finden sie gut|(?:spricht|sind sie) (?:da)?fur|unterstutzen|avantages?|benefices?"
+    r"|atouts?|points? (?:forts?|positifs?)|(?:aimez|appreciez|soutenez) vous|favorable|(?<!il )vous plait"
+    r"|ventajas?|beneficios?|[lt]e gusta|apoya|a favor|vantaggio?|benefici|[lt][ei] piace|voorde(?:el|len)"
+    r"|voor en|pluspunten|bent u voor|vindt u goed|vantage(?:m|ns)|喜欢|优点?|好处|利(?=弊)|支持",
     NEITHER: r"improved?|improvements?|(?:do|done|be|been) (?:better|differently)|(?:you|we|be) changed?"
     r"|what changes|verbess\w+|amelior\w+|mejorar\w*|migliorar\w*|verbeter\w+|melhorar|改进",
 }
@@ -56,8 +57,8 @@ _ANY_ANSWER = (
 )
 # In "hopes and fears", what is joined to the cue may be the other side, in words that we do not know.
 _JOINED = (
-    r"(?<!_ )\b(?:and|or) (?:any |the )?_|_ (?:and|or) (?!(?:\w+ )?_|why|how|what|where|suggest|question"
-    r"|issue|explain)"
+    r"(?<!_ )\b(?:and|or) (?:any |the )?_"
+    r"|_ (?:and|or) (?!(?:\w+ )?_|why|how|what|where|suggest|question|issue|explain)"
 )
 _ASIDE = r"\((?!or |and )[^()]*\)"
 _NUMBER = r"(?:q? ?\d+\w? )?"
@@ -65,7 +66,12 @@ _YES_OR_NO = (
     rf"{_NUMBER}(?:is|are|was the|do|does|did|would|will|has|have|can|could|should)\b(?!.*\bany| you (?:tell"
     r"|desc|list))"
 )
-_ASKS = r"what|which|why|how|please|tell|describe|list|explain|any|anything|if you"
+_ASKS = r"what|which|why|how|please|tell|describe|list|^name|explain|any|anything|if you"
+_ASKS_ABROAD = (
+    rf"{_NUMBER}(?:(?:was|welche\w?|warum|wo|worin|wie|bitte|quel(?:le)?s?|que?|pourquoi|comment|cual(?:es)?"
+    r"|por que|como|qual[ei]?|quais|(?:che )?cosa|perche|wat|welke?|waarom|hoe|o que|(?:haben|sehen) sie"
+    r"|avez vous|tiene algun\w*|heeft u)\b|.*(?:什么|哪|如何))"
+)
 _VERBS = r"is|are|was|were|do|does|should|will|would|can|must|have|has"
 _ASKS_WHY = r"(?:and |if so |if yes )?(?:why|how|what are they|which|where|warum|pourquoi|por que)\b"
 _IF = (
@@ -105,17 +111,27 @@ def invited(question: str, proposal: str = "", follows_proposal: bool = False) -
 
 def _cues(sentence: str) -> dict[str, str]:
     """For each side that it names, the words that follow. A claim or a closed question has none."""
-    words, found = said(sentence), {}
-    is_label = len(words.split()) <= 8 and not has(_VERBS, words)
-    is_put = has(_ASKS, words)
-    is_closed = re.match(_YES_OR_NO, words if is_put else said(sentence.rpartition(",")[2]))
-    if is_closed or not (is_label or is_put or sentence[-1] in "?？"):
+    if not _is_open(sentence):
         return {}
+    words, found = said(sentence), {}
     for side, cue in _CUES.items():
         if first := whole(cue).search(words):
             found[side], words = words[first.end() :], whole(cue).sub("_", words)
     has_other = any(has(_CUES[x].replace(_ENDS, ""), words) for x in (PRO, CON) if x not in found)
     return {} if has_other or re.search(_JOINED, words) or has(_ANY_ANSWER, words) else found
+
+
+def _is_open(sentence: str) -> bool:
+    """A question that asks for things, or a column's name such as "Main concerns"."""
+    words, clauses = said(sentence), map(said, sentence.split(","))
+    if re.match(_YES_OR_NO, words):
+        return False
+    if has(_ASKS, words) or any(re.match(_ASKS_ABROAD, each) for each in clauses):
+        return True
+    start = " ".join(words.split()[:3])
+    is_label = len(words.split()) <= 8 and not has(_VERBS, words) and sentence[-1] not in "?？"
+    is_named = any(has(each, start) for each in _CUES.values())
+    return is_named and (is_label or (words.isascii() and len(words.split()) <= 2))
 
 
 def _toward(side: str, subject: Topic, proposal: Topic) -> str:

@@ -16,16 +16,16 @@ _ACTIONS = {
     "remove": (
         r"remov\w+|scrap\w*|aboli\w+|end(?:ed|ing)?|stop(?:ped|ping|(?= the))|cancel\w*|revers\w+"
         r"|withdraw\w*|drop\w*|reject\w*|refus\w+|lift(?:ed|ing|(?= the))|repeal\w*|demoli\w+|abandon\w*"
-        r"|ax(?:e|ed|ing)|rid|replac\w+|discontinu\w+|halt\w*|oppose|against|re ?open\w*|tak(?:en?"
-        r"|ing) (?:out|away|down)|undo\w*|suspend\w*|ab(?:ge)?schaff\w+|entfern\w+|auf(?:heb|gehob)\w+"
-        r"|beend\w+|ruckbau\w*|supp?r[ie][ms]\w+|retir\w+|elimin\w+|quitar|rimo\w+|rimuov\w+"
-        r"|af(?:ge)?scha[f]+\w+|verwijder\w+|取消|拆除|废除"
+        r"|ax(?:e|ed|ing)|rid|replac\w+|discontinu\w+|halt\w*|oppose|against|re ?open\w*"
+        r"|tak(?:en?|ing) (?:out|away|down)|undo\w*|suspend\w*|ab(?:ge)?schaff\w+|entfern\w+"
+        r"|auf(?:heb|gehob)\w+|beend\w+|ruckbau\w*|supp?r[ie][ms]\w+|retir\w+|elimin\w+|quitar|rimo\w+"
+        r"|rimuov\w+|af(?:ge)?scha[f]+\w+|verwijder\w+|取消|拆除|废除"
     ),
-    "only": (r"only|except|part(?:ial(?:ly)?)?|some|(?:on|at) (?:\w+days?|nights?|weekends?)"),
+    "only": (r"only|except|part(?:ial(?:ly)?)?|some"),
     "close": (
         r"clos(?:e[ds]?|ing|ures?)|shut\w*|ban(?:s|ned|ning)?|prohib\w+|(?:ge)?sperr\w+|schliess\w+"
-        r"|geschlossen|verb[io]e?t\w*|ferm\w+|interdi\w+|cerra\w+|cierre|chiu\w+|viet\w+|(?:af)?sluit\w+|关闭"
-        r"|禁止"
+        r"|geschlossen|verb[io]e?t\w*|ferm\w+|interdi\w+|cerra\w+|cierre|chiu\w+|viet\w+|(?:af)?sluit\w+"
+        r"|关闭|禁止"
     ),
     "more": (
         r"increas\w+|rais\w+|rise|exten[ds]\w*|expan[ds]\w*|more|higher|longer|widen\w*|erhoh\w+|erweiter\w+"
@@ -64,11 +64,12 @@ _NO_PART = (
     r"(?<=\d)(?=[a-z]{2})|^\d+ (?=[a-z]+ you|should|to what)|the (?:town|city|government)(?= should)"
     rf"|{BESIDE}"
 )
+_TIMES = r"\w*days?|nights?|evenings?|weekends?|summer|winter"
 _DETAILS = r"(?<=\w) (?:on|at|in|to|near|along) .*"
 # Two capitals in a row, or one after "at". German has one in every noun, and a sentence in its first word.
 _NAME = (
-    r"(?<=.)[A-Z][a-z]+(?: [A-Z][a-z]+)+|(?<= (?:at|in) )[A-Z][a-z]+|^\w+ (?:Road|Street|Lane|Avenue|Square"
-    r"|Park)\b"
+    r"(?<=.)[A-Z][a-z]+(?: [A-Z][a-z]+)+|(?<= (?:at|in) )[A-Z][a-z]+"
+    r"|^\w+ (?:Road|Street|Lane|Avenue|Square|Park)\b"
 )
 
 
@@ -96,12 +97,13 @@ class Topic(NamedTuple):
             rest = whole(pattern).sub(" ", rest)
         numbers = re.findall(r"\b\d\b", rest) + re.findall(r"(?<=option )[a-f]\b", own)
         names = re.findall(_NAME, text[:600]) if re.search(r" [a-z]{3}", text) else []
+        times = _stems(whole(_TIMES).findall(own))
         return cls(
             actions=frozenset(name for name, pattern in _ACTIONS.items() if has(pattern, own)),
             nouns=_stems(whole(PROPOSAL).findall(own)),
             words=frozenset(stems(rest) + numbers),
-            names=_stems(names),
-            details=_stems(re.findall(_DETAILS, own)),
+            names=_stems(names) - times,
+            details=_stems(re.findall(_DETAILS, own)) - times,
             keeps=has(_KEEPS, own),
             protests=has(_PROTESTS, own),
         )
