@@ -80,9 +80,14 @@ def own_question(discussion: Discussion) -> str:
             discussion.forms[0].questions if discussion.forms else [x for c in first for x, _ in c.columns]
         )
         return asked[at] if at < len(asked) else ""
-    names = discussion.forms[0].header if discussion.forms and "title" in discussion.roles else ()
-    is_asked = names and said(names[discussion.roles["title"]]).startswith("question")
-    return discussion.part or (discussion.title if is_asked else "")
+    return discussion.part or (discussion.title if _is_titled_by_question(discussion) else "")
+
+
+def _is_titled_by_question(discussion: Discussion) -> bool:
+    """Whether its title came from a column's name, or from a column of questions."""
+    if not discussion.forms or "title" not in discussion.roles:
+        return bool(discussion.roles) and "title" not in discussion.roles
+    return said(discussion.forms[0].header[discussion.roles["title"]]).startswith("question")
 
 
 def proposal_of(discussion: Discussion, is_titled: bool) -> str:
@@ -103,7 +108,7 @@ def proposal_of(discussion: Discussion, is_titled: bool) -> str:
         or _NAMES_SURVEY.search(said(title))
     ):
         return ""
-    is_given = is_titled or "title" in discussion.roles or not discussion.roles
+    is_given = is_titled or not _is_titled_by_question(discussion)
     return title if is_closed or (is_given and not is_prompt(title)) or title.endswith(("?", "？")) else ""
 
 
@@ -138,6 +143,6 @@ def plain_one(
     signs = [(each, relation(Topic.asked(each.wording), title)) for each in plain]
     named = [(each, sign) for each, sign in signs if sign and Topic.asked(each.wording).words]
     # "The proposal" may be any, beside a second such column or under another of the survey's questions.
-    if not named and len(asking) == 1 and (is_titled or "title" in discussion.roles):
+    if not named and len(asking) == 1 and (is_titled or not _is_titled_by_question(discussion)):
         named = [(each, sign) for each, sign in signs if each is asking[0]]
     return named[0][0] if len(named) == 1 and named[0][1] > 0 else None
