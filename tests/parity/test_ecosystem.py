@@ -58,6 +58,8 @@ def test_caches_around_whole_rankings_keep_a_discussions_frames_apart(tmp_path):
         assert tp.evaluate(sample, pipelines).scores["frame"].round(6).nunique() == 1
     with pytest.raises(tp.FramesError, match='group="qid"'):
         tp.evaluate(sample, {"by query": thread >> ScorerCache(tmp_path / "by query", irframe)})
+    with pytest.raises(tp.FramesError, match="every fold the same results"):
+        tp.cross_validate(pipelines["results"], sample.topics, sample.qrels, grid={irframe: {"k": [1, 60]}})
 
 
 @pytest.fixture

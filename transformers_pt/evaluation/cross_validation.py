@@ -65,8 +65,8 @@ def cross_validate(
     return HeldOut(
         pt.Compose(*head, training.best(candidates, every)),
         {discussion: copies[fold] for discussion, fold in training.fold_of.items()},
-        f"{done} on {len(training.discussions)} discussions, in {len(every)} folds, and each is scored by "
-        "the fold that left it out",
+        f"{done} on {len(training.discussions)} discussions in {len(every)} folds, and each is scored by "
+        "a copy that left it out",
     )
 
 
@@ -200,7 +200,7 @@ def _of(table: pd.DataFrame, qids: Sequence[str]) -> pd.DataFrame:
 
 def _dealt(discussions: Sequence[str], folds: int | Mapping[str, Hashable]) -> dict[str, Hashable]:
     """Each discussion's fold."""
-    if not isinstance(folds, Mapping):
+    if not isinstance(folds, Mapping | pd.Series):
         check_range("folds", folds, 2, whole=True)
         folds = {name: at % folds for at, name in enumerate(discussions)}
     if lacking := [name for name in discussions if name not in folds]:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import pyterrier as pt
 
+from transformers_pt.core.errors import FramesError
 from transformers_pt.stages.base import Stage
 
 Kind = TypeVar("Kind")
@@ -42,6 +43,11 @@ def replaced(pipeline: pt.Transformer, substitutes: Mapping[int, pt.Transformer]
     stage = substitutes.get(id(pipeline), pipeline)
     if not any(id(each) in substitutes for each in stages_of(stage, pt.Transformer)[1:]):
         return stage
+    if isinstance(stage, pt.Artifact):
+        raise FramesError(
+            f"A {type(stage).__name__} would give every fold the same results, but a stage inside it differs "
+            "by fold. Cache only the stages before that one."
+        )
     stage = copy.copy(stage)
     for name, value in vars(stage).items():
         if _held(value):

@@ -82,6 +82,9 @@ class Trial:
             VARIANTS: _whose_variants(pipelines),
             "Other stages": "; ".join(dict.fromkeys(map(_named, self._manifest["outside_stages"]))),
             "Cross-validation": validation,
+            "Runs, scored as given": ", ".join(
+                name for name, each in systems.items() if not needs_texts(each)
+            ),
         }
         self._heading = {role: text for role, text in heading.items() if text}
 
