@@ -1,5 +1,6 @@
 """What a briefing says, as plain data."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,8 +14,9 @@ from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line
 
 #: For all the questions together, to fill two pages. Each question gets a few in any case.
-_ROWS, _QUOTES, _DIFFERENCES = 12, 4, 4
+_ROWS, _QUOTES, _DIFFERENCES = 20, 6, 6
 _LEAST_ROWS = 3
+_SIDES = {"pro": "For", "con": "Against"}
 
 
 class Row(NamedTuple):
@@ -63,7 +65,13 @@ def briefing(results: Sequence[Result]) -> Briefing:
 
 def _respondents(top: Headline) -> Chart:
     rows = [
-        Row(x.name, x.stance, (x.share, x.share, x.share), wording.percent(x.share), x.detail)
+        Row(
+            _SIDES.get(x.stance, x.name),
+            x.stance,
+            (x.share, x.share, x.share),
+            wording.percent(x.share),
+            x.detail,
+        )
         for x in headline.rows(top)
     ]
     return Chart(headline.opening(top), rows, "The shares are weighted." * top.is_weighted)
@@ -74,8 +82,9 @@ def _part(result: Result, own: Headline | None, parts: int) -> Part:
     split = [_respondents(own)] if own else _split(found) if found else []
     lists = _points(found, room) if found and found.points else _themes(result, room)
     shown = [counted for own_rows in lists.values() for counted in own_rows]
-    most = max((result.figures.of(*each).high for each in shown), default=0)
-    charts = [Chart(heading, [_row(result, x, most) for x in rows]) for heading, rows in lists.items()]
+    full = math.ceil(4 * max([0.01, *(result.figures.of(*x).shares[2] for x in shown)])) / 4
+    charts = [Chart(name, [_row(result, x, full * result.kept) for x in own]) for name, own in lists.items()]
+    charts[-1:] = [each._replace(note=f"A full bar is {full:.0%} here." * (full < 1)) for each in charts[-1:]]
     sides: list[Counted] = [("stance", "pro")] if found and found.claim else []
     return Part(
         (one_line(result.discussion.part) or wording.title(result.discussion)) * (parts > 1),
@@ -88,7 +97,7 @@ def _part(result: Result, own: Headline | None, parts: int) -> Part:
 
 def _split(found: ArgumentMap) -> list[Chart]:
     stances = [(x, name) for x, name, _ in map_wording.split(found) if ranges.has_range(found, "stance", x)]
-    rows = [_row(found, ("stance", stance), None)._replace(name=name) for stance, name in stances]
+    rows = [_row(found, ("stance", x), None)._replace(name=_SIDES.get(x, name)) for x, name in stances]
     return [Chart(f"For and against “{one_line(found.claim)}”", rows)] if rows else []
 
 
@@ -146,8 +155,8 @@ def _differences(result: Result, shown: Sequence[Counted]) -> Iterator[str]:
 def _method(results: Sequence[Result]) -> str:
     read, kept = sum(each.read for each in results), sum(each.kept for each in results)
     told = [
-        f"Of {wording.counted(read, 'comment')}, {kept:,} were counted"
-        + (f", and {read - kept:,} were set aside, such as empty or deleted ones." if read > kept else "."),
+        f"This briefing rests on {wording.counted(kept, 'comment')}.",
+        f"Another {read - kept:,} were set aside, such as empty or deleted ones." * (read > kept),
         "A program (pt-frames) matched each with the themes above, and one comment can have several.",
         "Shares are of a question's own comments, and say nothing of people who did not respond.",
         ranges.basis(*results),
@@ -159,4 +168,4 @@ def _method(results: Sequence[Result]) -> str:
             "zero, and the group is not small. Even so, one comparison in twenty may seem real by chance."
         )
     told.append("Quotations are in their authors' words, and illustrate a view without measuring it.")
-    return " ".join([*told, *dict.fromkeys(each.note for each in results)]).strip()
+    return " ".join(filter(None, [*told, *dict.fromkeys(each.note for each in results)]))
