@@ -42,7 +42,7 @@ class Survey:
         findings = Findings(
             *(Discussion(self.name, "Ban cars", comments=tuple(comments)), options.fingerprint(self.name)),
             *(Language(), {}, (), {}, {}, options.codes, {frame.key: ()} | matches, {}),
-            MapFindings("Ban cars", evidence, stances, (), len(ids), (), {}, ()),
+            MapFindings("Ban cars", evidence, stances, (), len(ids), {}, ()),
         )
         return Analysis.of(options, [findings])
 

@@ -225,3 +225,19 @@ def test_a_margin_sets_the_size_of_the_sheet(analysis, tmp_path):
     assert len(pd.read_excel(sheet)) == analysis.checks_needed(4) == pytest.approx(200, abs=5)
     with pytest.raises(tp.FramesError, match="percentage points"):
         analysis.checks_needed(0.05)
+
+
+def test_found_codes_keep_their_words_and_checks_when_late_responses_come(tmp_path):
+    texts = [
+        f"{x} That is reason{n}." for n in range(24) for x in ("Buses cut traffic fumes.", "Fares are dear.")
+    ]
+    table = pd.DataFrame({"id": range(60), "text": [*texts, *["Buses cut the traffic fumes a lot."] * 12]})
+    options = {"title": "Buses should be free", "analysis": tmp_path / "a.frames"}
+    tp.map_arguments(table[:48], **options)
+    analysis = tp.Analysis(options["analysis"])
+    analysis.record(analysis.to_check(20).assign(points=[[]] * 20, subjects=[[]] * 20))
+    before = analysis.counts().query("checked == 20")
+    tp.map_arguments(table, **options)
+    after = tp.Analysis(options["analysis"]).counts().query("checked == 20")
+    assert set(before["kind"]) == {"point", "subject"}
+    assert sorted(after["name"]) == sorted(before["name"])

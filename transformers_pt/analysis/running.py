@@ -59,10 +59,10 @@ def analyse(
         made = rerun.onto(each, made.changed(sheet_warnings=saved.sheet_warnings if saved else {}))
     mine = rerun.with_decisions_of(lender, made.only(ids), corrections) if lender else made.only(ids)
     mine = correct(mine) if correct else mine
-    if checks is not None:
-        mine = mine.changed(path=None)
-        mine.record(checks)
-    return saving.save(rerun.onto(made, mine), target).only(ids) if target else mine
+    whole = rerun.onto(made, mine).changed(path=None)
+    if checks is not None:  # the sheet may hold other discussions than those chosen
+        whole.record(checks)
+    return (saving.save(whole, target) if target else whole).only(ids)
 
 
 def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> list[Discussion]:
