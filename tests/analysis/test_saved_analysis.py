@@ -368,6 +368,7 @@ def test_merged_frames_have_the_comments_and_the_decisions_of_both(saved, tmp_pa
     tp.summarize(saved, corrections=edited(report, CAT, frames="political"), analysis=saved)
     codes = pd.read_csv(tmp_path / "codes.csv").query("kind == 'frame'")
     codes.loc[codes["id"].isin(["economic", "fairness_and_equality", "political"]), "name"] = "Mine"
-    (mine,) = (x for x in tp.summarize(saved, codebook=codes)[0].sections if x.frame.label == "Mine")
+    (after,) = tp.summarize(saved, codebook=codes)
+    (mine,) = (after.highlights[x.id] for x in after.frames if x.label == "Mine")
     theirs = (before.highlights[x] for x in ("economic", "fairness_and_equality"))
-    assert set(mine.members) == {"r5"}.union(*theirs)
+    assert set(mine) == {"r5"}.union(*theirs)

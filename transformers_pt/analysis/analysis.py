@@ -1,7 +1,7 @@
 """An analysis: the one value that every summary, map and sheet is a view of."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from sqlite3 import Connection
@@ -14,11 +14,13 @@ from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.counts import COUNT_COLUMNS, count_rows, counted
 from transformers_pt.analysis.views.groups import read_groups
 from transformers_pt.analysis.views.labels import Labelled
-from transformers_pt.core.discussion import Discussion
+from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_Choice = Callable[[Sequence[Labelled], int], list[tuple[Labelled, Comment]]]
 
 
 class Analysis:
@@ -79,6 +81,16 @@ class Analysis:
 
         They are of all the discussions together, unless you name one.
         """
+        return self._offered(checks.upcoming, n, discussion)
+
+    def to_teach(self, n: int = 20, discussion: str | None = None) -> "pd.DataFrame":
+        """The `n` comments whose answers would most improve the other comments' labels, as in `to_check`.
+
+        They are no random sample, so they do little for the ranges. Ask again after each `record`.
+        """
+        return self._offered(checks.most_telling, n, discussion)
+
+    def _offered(self, choose: _Choice, n: int, discussion: str | None) -> "pd.DataFrame":
         import pandas as pd
 
         if not isinstance(n, Integral) or n < 0:
@@ -86,7 +98,7 @@ class Analysis:
         every = [each for each in self.labelled() if discussion in (None, each.findings.discussion.id)]
         if not every:
             raise FramesError(f"There is no discussion {discussion!r} in {self!r}.")
-        rows = [(each.findings.discussion.id, c.id, c.text) for each, c in checks.upcoming(every, n)]
+        rows = [(each.findings.discussion.id, c.id, c.text) for each, c in choose(every, n)]
         return pd.DataFrame(rows, columns=["discussion", "comment", "text"])
 
     def record(self, rows: "pd.DataFrame | Iterable[dict[str, Any]] | str | Path", by: str = "") -> None:

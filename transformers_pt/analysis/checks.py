@@ -58,17 +58,31 @@ def pending(labelled: Labelled) -> list[str]:
 
     Once the checks have begun, only the kinds that are being checked need one.
     """
-    kinds = asked(labelled)
-    begun = {kind.replace(ABOUT, SUBJECT) for kind in labelled.checked_kinds} & set(kinds) or set(kinds)
-    answered: list[Collection[str]] = [labelled.answers(code) for kind in begun for code in kinds[kind]]
+    begun = _begun(labelled)
+    answered: list[Collection[str]] = [labelled.answers(code) for own in begun.values() for code in own]
     answered += [labelled.decided_stances] * (STANCE in begun)
     return [name for name in labelled.order if not all(name in each for each in answered)]
+
+
+def _begun(labelled: Labelled) -> dict[str, list[Code]]:
+    kinds, checked = asked(labelled), {kind.replace(ABOUT, SUBJECT) for kind in labelled.checked_kinds}
+    return {kind: own for kind, own in kinds.items() if kind in checked} or kinds
 
 
 def upcoming(every: Sequence[Labelled], n: int) -> list[tuple[Labelled, Comment]]:
     """The next of all those discussions together."""
     found = [(each, each.comments[name]) for each in every for name in pending(each)[:n]]
     return sorted(found, key=lambda pair: pair[0].keys[pair[1].id])[:n]
+
+
+def most_telling(every: Sequence[Labelled], n: int) -> list[tuple[Labelled, Comment]]:
+    """Those of all the discussions whose answers would teach most."""
+    found = [
+        (worth, each, each.comments[name])
+        for each in every
+        for name, worth in each.most_telling(_begun(each), pending(each), n).items()
+    ]
+    return [(each, comment) for _, each, comment in sorted(found, key=lambda x: -x[0])[:n]]
 
 
 def check_margin(margin: float) -> None:

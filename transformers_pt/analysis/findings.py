@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from transformers_pt.analysis.learning.vectors import Vectors
 from transformers_pt.core.codes import Code
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment, Discussion
@@ -71,6 +72,7 @@ class Findings:
     note: str = ""
     #: By comment id, the key that a comment had before its id or its text changed.
     keys: dict[str, str] = field(default_factory=dict)
+    vectors: Vectors = field(default=Vectors(), repr=False)
 
     def key(self, comment: Comment) -> str:
         """What decisions know a comment by. A row's number would change when responses come in above it."""

@@ -101,7 +101,10 @@ def _heir(
         if is_worked_on and code.key not in matches and (new.map or code.kind != POINT):
             codes[f"earlier {code.key}"], matches[code.key] = code, before[code]
     entries = {codes[key].key: own for key, own in new.entries.items()}
-    heir = replace(new, keys=keys, codes=tuple(codes.values()), matches=matches, entries=entries)
+    vectors = replace(new.vectors, codes={codes[key].key: own for key, own in new.vectors.codes.items()})
+    heir = replace(
+        new, keys=keys, codes=tuple(codes.values()), matches=matches, entries=entries, vectors=vectors
+    )
     return heir, {code.key: each.key for code, each in renamed.items()}
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pyterrier as pt
 
 from transformers_pt import pipelines
-from transformers_pt.analysis.finding import frames
+from transformers_pt.analysis.finding import frames, vectors
 from transformers_pt.analysis.finding.cleaned import Cleaned
 from transformers_pt.analysis.finding.languages import ModelChoice
 from transformers_pt.analysis.finding.quotations import Quotations
@@ -54,14 +54,14 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         matches={code.key: own for code, own in framed.matches.items()},
         entries={code.key: own for code, own in framed.entries.items()},
     )
-    if not options.stance:
-        return findings
-    from transformers_pt.analysis.finding import points  # its imports would slow a plain summary
+    if options.stance:
+        from transformers_pt.analysis.finding import points  # its imports would slow a plain summary
 
-    with step("", 1 - _READING):
-        found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
-    every = findings.matches | {code.key: own for code, own in matches.items()}
-    return replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)
+        with step("", 1 - _READING):
+            found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
+        every = findings.matches | {code.key: own for code, own in matches.items()}
+        findings = replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)
+    return replace(findings, vectors=vectors.kept(framed.comments, findings.codes, quotations, choice.models))
 
 
 def _with_examples(options: Options) -> Options:

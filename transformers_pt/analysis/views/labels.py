@@ -1,12 +1,15 @@
 """The models' findings with people's decisions on top: the one way in which any code gets its comments."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import numpy as np
 
+from transformers_pt.analysis import learning
 from transformers_pt.analysis.decisions import NO, STANCE, STAR, STATUS, YES, Decision, by_comment
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
@@ -30,13 +33,16 @@ from transformers_pt.text.cleaning import gone
 from transformers_pt.text.contact_details import masked
 from transformers_pt.text.non_opinions import is_taken_down
 
+Answer = TypeVar("Answer", bool, str)
+
 _MOST_NAMED = 3
+_MOST_LISTED = 100
 _WITHHELD = "a wording that is not for publication"
 
 
 @dataclass
 class Labelled:
-    """One discussion. The models never see a decision, so one changes no other comment."""
+    """One discussion. A label that has decisions is learnt from them, and any other is the models' own."""
 
     findings: Findings
     options: Options
@@ -62,6 +68,8 @@ class Labelled:
         self._known = {f"{POINT}:{point_id(x)}": p for p in self.points for x in (p.label, *p.variants)}
         self._known |= heads
         self._strange: dict[str, Decision] = {}
+        self._learnt: dict[str, learning.LearntCode] = {}
+        self._members: dict[str, list[Match]] = {}
         names = {key: name for name, key in self.keys.items()} if self.log else {}
         own = [each for each in self.log if each.comment in names and each.label != STAR]
         stars = {names[x.comment]: x.value for x in self.log if x.label == STAR and x.comment in names}
@@ -162,18 +170,64 @@ class Labelled:
     def has_stated_sides(self) -> bool:
         return bool(self.map and self.map.claim and self.map.evidence == STATED)
 
+    def _learnt_code(self, code: Code) -> "learning.LearntCode":
+        if code.key not in self._learnt:
+            given, drawn = self._of_kept(self.answers(code)), self._samples.drawn(code.key)
+            self._learnt[code.key] = learning.LearntCode(self._features, self.findings, code, given, drawn)
+        return self._learnt[code.key]
+
+    @cached_property
+    def _learnt_sides(self) -> "learning.LearntSides":
+        given, found = self._of_kept(self.decided_stances), self.map.stances if self.map else {}
+        return learning.LearntSides(self._features, found, given, self._samples.drawn(STANCE))
+
+    @cached_property
+    def _learns_sides(self) -> bool:
+        return bool(self.map and self.decided_stances) and not self.has_stated_sides
+
+    @cached_property
+    def _features(self) -> "learning.Features":
+        return learning.features_of(self._unmerged)
+
+    def _of_kept(self, answers: Mapping[str, Answer]) -> dict[str, Answer]:
+        return {name: each for name, each in answers.items() if self.status(name) == KEPT}
+
+    def _for_kept(self, chances: np.ndarray) -> np.ndarray:
+        """The models have not read a comment that a person restored."""
+        return np.append(chances, 0)[self._places]
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        return np.array([self._features.positions.get(name, -1) for name in self.kept], dtype=int)
+
     def chances(self, code: Code) -> np.ndarray:
         """The probability that each of `kept` has the code, made without any decision on that comment."""
-        matched = {each.comment for each in self.findings.matches.get(code.key, ())}
-        return np.array([name in matched for name in self.kept], dtype=float)
+        return self._for_kept(self._learnt_code(code).chances)
 
     def stance_chances(self, stance: str) -> np.ndarray:
-        """Likewise. Where the side could not be told, pro and con share the probability."""
-        found = [(self.map.stances if self.map else {}).get(name, ("unclear", 0.5)) for name in self.kept]
-        unsure = (
-            {"pro": p_pro, "con": 1 - p_pro}.get(stance, 0) * (own == "unclear") for own, p_pro in found
-        )
-        return np.array([own == stance for own, _ in found]) + np.fromiter(unsure, float)
+        """Likewise."""
+        if self.map and self.has_stated_sides:
+            return np.array([self.map.stances.get(x, ("unclear",))[0] == stance for x in self.kept], float)
+        return self._for_kept(self._learnt_sides.chances(stance))
+
+    def near_misses(self, code: Code) -> list[Match]:
+        """The undecided comments that come nearest to having the code."""
+        return self._nearest(code, members=False)
+
+    def to_teach(self, code: Code) -> list[Match]:
+        """Its most doubtful members and its near misses, by turns."""
+        both = zip_longest(self._nearest(code, members=True), self._nearest(code, members=False))
+        return [each for pair in both for each in pair if each][:_MOST_LISTED]
+
+    def _nearest(self, code: Code, members: bool) -> list[Match]:
+        found = self._learnt_code(code).nearest(_MOST_LISTED, members=members)
+        return [each for each in found if self._may_have(code, each.comment)]
+
+    def most_telling(self, asked: Mapping[str, list[Code]], among: Iterable[str], n: int) -> dict[str, float]:
+        """By id, the comments whose answers would teach most, and how much. `asked` has the codes by kind."""
+        margins = [self._learnt_code(code).margins for own in asked.values() for code in own]
+        margins += [self._learnt_sides.margins] if STANCE in asked else []
+        return learning.most_telling(self._features, margins, among, n)
 
     @cached_property
     def _samples(self) -> Samples:
@@ -214,20 +268,27 @@ class Labelled:
         return said
 
     def members(self, code: Code) -> list[Match]:
-        """The kept comments that have the code: the model's, best first, and then those that people added."""
-        answers, found = self.answers(code), self.findings.matches.get(code.key, ())
+        """The kept comments that have the code: the model's, those that people added, and the learnt ones."""
         if not self.decided:
-            return list(found)
+            return list(self.findings.matches.get(code.key, ()))
+        if code.key not in self._members:
+            self._members[code.key] = self._decided_members(code)
+        return list(self._members[code.key])
+
+    def _decided_members(self, code: Code) -> list[Match]:
+        answers, found = self.answers(code), self.findings.matches.get(code.key, ())
         matched = {each.comment for each in found}
         added = [Match(name, 1.0, None) for name, has in answers.items() if has and name not in matched]
         added.sort(key=lambda each: each.comment in self.findings.dropped)
+        removed = self._learnt_code(code).removed() if answers else set()
         return [
             each
-            for each in (*found, *added)
-            if answers.get(each.comment, True)
-            and self.status(each.comment) == KEPT
-            and not (code.kind == POINT and each.comment in self.unsampled)
+            for each in (*found, *added, *(self._learnt_code(code).added() if answers else ()))
+            if answers.get(each.comment, each.comment not in removed) and self._may_have(code, each.comment)
         ]
+
+    def _may_have(self, code: Code, name: str) -> bool:
+        return self.status(name) == KEPT and not (code.kind == POINT and name in self.unsampled)
 
     @cached_property
     def claim(self) -> str:
@@ -282,6 +343,8 @@ class Labelled:
         if not (self.map and self.claim) or name in self.unsampled:
             return None
         decided = self.decided.get(name, {}).get(STANCE)
+        if not decided and self._learns_sides:
+            return self._learnt_sides.stances.get(name, "unclear")
         return decided.value if decided else self.map.stances.get(name, ("unclear",))[0]
 
     def _side_group(self, name: str) -> list[str]:
@@ -289,7 +352,33 @@ class Labelled:
         return [SIDE_GROUPS[stance]] if stance in SIDE_GROUPS else []
 
     def _compared(self, label: Label, found: Label) -> Label:
-        return replace(label, found=found) if label != found and label.comment.id in self.decided else label
+        """With what a person changed. What was learnt is no correction, or a sheet would decide it."""
+        if (name := label.comment.id) not in self.decided:
+            return label
+        if label.status == found.status:
+
+            def had(code: Code, now: bool, unchecked: bool) -> bool:
+                if name not in self.answers(code):
+                    return now
+                return not now if (name, code.key) in self._overruled else unchecked
+
+            frames = [x.id for x in self.frames if had(x, x.id in label.frames, x.id in found.frames)]
+            points = [n for n, x in enumerate(self.points) if had(x, n in label.points, n in found.points)]
+            stance = found.stance if name in self.decided_stances else label.stance
+            if stance and stance == label.stance and (name, STANCE) in self._overruled:
+                stance = "unclear"
+            found = replace(label, stance=stance, frames=tuple(frames), points=tuple(points))
+        return label if label == found else replace(label, found=found)
+
+    @cached_property
+    def _overruled(self) -> set[tuple[str, str]]:
+        """The ids and labels that a sheet decided once. It decides only what differs from what it showed."""
+        names = {key: name for name, key in self.keys.items()}
+        made = Counter((names[x.comment], self._label(x)) for x in self._log if not x.meaning)
+        checked = {(names[x.comment], self._label(x)) for x in self._log if x.meaning} if made else set()
+        return {
+            pair for pair, n in made.items() if n == 1 and len(self._answers.get(pair[1], ())) > 1
+        } - checked
 
     def warnings(self, verb: str, *own: str | None) -> tuple[str, ...]:
         """With the view's `own`, unless there is nothing to `verb`."""

@@ -24,6 +24,10 @@ class Samples:
             if each.comment in names and (each.is_drawn or not self._drawn[label]):
                 (self._drawn if each.is_drawn else self._early)[label].add(names[each.comment])
 
+    def drawn(self, label: str) -> set[str]:
+        """The ids of those that came up for it in the random order."""
+        return self._drawn[label]
+
     def end(self, label: str, answered: Collection[str]) -> int:
         """How far into the order the label's sample reaches."""
         ranks = (self._ranks[self._positions[name]] for name in self._drawn[label] if name in answered)

@@ -71,10 +71,11 @@ class _Sections:
         ]
         if labelled.options.pipeline != "default" and code.kind != ABOUT:  # it ranks those too
             best, others = sorted([*best, *others], key=entries.index), []
-        # Those that people added have no score. Repeats stand in only where every entry was taken out.
+        # Those that were added have no score. Repeats stand in only where every entry was taken out.
         listed = {each.comment for each in best}
+        repeats = matched | (labelled.findings.copies.keys() - labelled.answers(code).keys())
         best += [
-            x for name, x in members.items() if name not in listed and (name not in matched or not listed)
+            x for name, x in members.items() if name not in listed and (name not in repeats or not listed)
         ]
         best = [each for each in best if not labelled.comments[each.comment].confidential]
         places = self._places(best)

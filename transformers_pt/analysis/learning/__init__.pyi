@@ -1,0 +1,5 @@
+from .codes import LearntCode as LearntCode
+from .features import Features as Features
+from .features import features_of as features_of
+from .sides import LearntSides as LearntSides
+from .teaching import most_telling as most_telling

@@ -1,0 +1,91 @@
+"""Which comments have a code, after what people decided.
+
+The numbers were chosen on the development parts of `nhs-fft` and `napire`, and on one thread of `cmv`. To try
+others, use `experiments/learning.py --split dev`.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from transformers_pt.analysis.findings import Findings, Match
+from transformers_pt.analysis.learning.features import Features
+from transformers_pt.analysis.learning.learner import Question, learn
+from transformers_pt.analysis.learning.logistic import Inputs
+from transformers_pt.analysis.views.refining import allows
+from transformers_pt.core.codes import POINT, Code
+from transformers_pt.models.vectors import sigmoid
+
+#: Before any decision, the log-odds are a weighted sum: of whether the models matched the comment, of its
+#: likeness to the code, and of whether it is on the other side.
+_INTERCEPT, _MATCHED, _LIKENESS, _OPPOSED = -3.6, 1.6, 0.9, -1.5
+#: F1 is highest at a probability of half of F1, and a regression's best fit understates what is rare.
+_LINE = -1.4
+#: The start keeps this far from the line, on the models' side of it. So it takes evidence to change a label.
+_ABOVE, _BELOW = 1.2, 0.5
+#: The spread of what may be learnt: for all comments, the matches, the likeness, the length and the side.
+_OF_FACTS = (1.0, 1.0, 0.45, 0.55, 0.5)
+_OF_TEXT = 2.8
+_FIRMNESS = (8.0, 2.0)
+_SIGNS = {"pro": 1, "con": -1}
+
+
+class LearntCode:
+    """Each array has a value for each comment of the `features`."""
+
+    def __init__(
+        self,
+        features: Features,
+        findings: Findings,
+        code: Code,
+        answers: Mapping[str, bool],
+        drawn: Collection[str],
+    ) -> None:
+        self._features, self._code, self._found = features, code, findings.matches.get(code.key, ())
+        self._is_matched = features.mask(each.comment for each in self._found)
+        given = features.values(answers)
+        self._is_open = np.isnan(given)
+        learnt = learn(features, self._question(findings), given, features.mask(drawn))
+        #: Above 0 where a comment has the code, unless a person said otherwise.
+        self.margins, self.chances = learnt.margins, learnt.chances
+        if code.kind == POINT and not code.variants:  # a found point's headline makes it, by definition
+            is_headline = features.mask(each.comment for each in self._found[:1])
+            self.margins[is_headline & np.isfinite(self.margins)] = np.inf
+        if code.must_have or code.must_not_have:
+            is_barred = np.array([not allows(code, each) for each in features.comments], dtype=bool)
+            self.margins[is_barred], self.chances[is_barred] = -np.inf, 0
+
+    def _question(self, findings: Findings) -> Question:
+        features, is_matched = self._features, self._is_matched
+        likeness = features.likeness(self._code, is_matched)
+        stances = findings.map.stances if findings.map else {}
+        signs = np.nan_to_num(features.values({x: _SIGNS.get(own, 0) for x, (own, _) in stances.items()}))
+        is_opposed = signs * _SIGNS.get(self._code.side, 0) < 0
+        start = _INTERCEPT + _MATCHED * is_matched + _LIKENESS * likeness + _OPPOSED * is_opposed
+        clear = np.where(is_matched, start.clip(min=_LINE + _ABOVE), start.clip(max=_LINE - _BELOW))
+        start = clear + 0.1 * np.tanh(start - clear)  # so that those which were moved keep their order
+        facts = np.c_[np.ones(len(features)), is_matched, likeness, features.lengths, signs] * _OF_FACTS
+        dense = np.hstack([facts.astype(np.float32), _OF_TEXT * features.vectors])
+        return Question(start, _LINE, Inputs(dense, _OF_TEXT * features.words), _FIRMNESS)
+
+    def removed(self) -> set[str]:
+        """The ids of the undecided comments that the models matched, and that no longer count."""
+        is_removed = self._is_open & self._is_matched & (self.margins <= 0)
+        return {self._features.comments[at].id for at in np.flatnonzero(is_removed)}
+
+    def added(self) -> list[Match]:
+        """The undecided comments that count now, best first. Each has a sentence of its own to show."""
+        found = self._features.ranked(self._is_open & ~self._is_matched & (self.margins > 0), -self.margins)
+        return [each for each in self._matches(found) if each.span]
+
+    def nearest(self, most: int, *, members: bool) -> list[Match]:
+        """The undecided comments that are nearest to the line, on one side of it, without their copies."""
+        is_wanted = self._is_open & np.isfinite(self.margins) & ((self.margins > 0) == members)
+        found = self._features.ranked(is_wanted, np.abs(self.margins))
+        return self._matches(self._features.without_copies(found)[:most])
+
+    def _matches(self, positions: Sequence[int]) -> list[Match]:
+        spans = self._features.sentences(positions, self._code, self._is_matched)
+        chances = sigmoid(self.margins[positions] + _LINE).tolist()
+        names = [self._features.comments[at].id for at in positions]
+        return list(map(Match, names, chances, spans))

@@ -1,0 +1,83 @@
+"""One yes-or-no question about every comment, learnt from the models' answers and from people's."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from transformers_pt.analysis.learning import logistic
+from transformers_pt.analysis.learning.features import Features
+from transformers_pt.models.vectors import sigmoid
+
+_FOLDS = 5
+_HELD = 200  # at most so many comments stand for those on one side of the line
+#: Picks that overturn the models are one-sided beyond this many for each that confirms them.
+_BALANCED = 3
+
+
+class Question(NamedTuple):
+    #: Each comment's log-odds before any decision, and those above which the answer is yes.
+    start: np.ndarray
+    line: float
+    inputs: logistic.Inputs
+    #: How firmly the models' noes, and their yeses, are held against one-sided picks.
+    firmness: tuple[float, float]
+
+
+class Learnt(NamedTuple):
+    #: Each comment's log-odds less the line, from all the answers. They are infinite for a copy of a comment
+    #: that has one.
+    margins: np.ndarray
+    #: Each one's probability, made without any answer on that comment.
+    chances: np.ndarray
+
+
+def learn(features: Features, question: Question, answers: np.ndarray, is_drawn: np.ndarray) -> Learnt:
+    """`answers` are 1, 0, or NaN where nobody has decided.
+
+    The comments are dealt into folds by lot, and the chances in a fold come from the answers in the others.
+    So they are made in the same way for the comments that have an answer and for those that do not.
+    """
+    folds = features.lots % _FOLDS
+    # A column for each fold, which leaves it out, and a last one that leaves out nothing.
+    is_taught = ~np.isnan(answers)[:, None] & (folds[:, None] != np.arange(_FOLDS + 1))
+    held = sum(_held(features, question, side, answers, is_taught, is_drawn) for side in (0, 1))
+    weights = is_taught + held
+    targets = np.where(is_taught, answers[:, None], sigmoid(question.start)[:, None])
+    odds = logistic.fitted(question.inputs, question.start, targets, weights)
+    # A list loses nothing until one of its comments is rejected, and gains nothing until a miss is accepted.
+    for side, safer in ((0, np.minimum), (1, np.maximum)):
+        is_on_side = (question.start > question.line) == side
+        stays = is_on_side[:, None] & ~is_taught[is_on_side & (answers != side)].any(axis=0)
+        odds[stays] = safer(odds, question.start[:, None])[stays]
+    votes = np.nan_to_num(2 * answers - 1)
+    of_copies = np.bincount(features.families, votes)[features.families] - votes
+    odds[of_copies > 0], odds[of_copies < 0] = np.inf, -np.inf
+    return Learnt(odds[:, _FOLDS] - question.line, sigmoid(odds[np.arange(len(odds)), folds]))
+
+
+def _held(
+    features: Features,
+    question: Question,
+    side: int,
+    answers: np.ndarray,
+    is_taught: np.ndarray,
+    is_drawn: np.ndarray,
+) -> np.ndarray:
+    """The weights with which undecided comments on that side of the line are held at their start.
+
+    Someone who cleans a list marks only what is wrong, which would teach that the whole list is. So the more
+    one-sided the picks are, the more firmly the rest is held, and the closer to them their effect stays.
+    """
+    is_on_side, weights = (question.start > question.line) == side, np.zeros(is_taught.shape)
+    nearness = sigmoid(np.minimum(question.start, question.line)) / sigmoid(np.array(question.line))
+    balance = is_on_side * np.where(answers == side, -_BALANCED, 1)
+    # A no for a comment that is far from the line says next to nothing.
+    excess = ((balance * np.where(answers == 1, 1, nearness) * ~is_drawn) @ is_taught).clip(0)
+    if not (excess.any() and is_on_side.any()):
+        return weights
+    # A systematic sample, in which those near the line are the likeliest.
+    steps = np.cumsum((nearness * is_on_side)[features.shuffled])
+    weights[features.shuffled] = np.diff(np.round(steps * _HELD / steps[-1]), prepend=0)[:, None]
+    for column, own in enumerate(is_taught.T):
+        weights[np.isin(features.families, features.families[own]), column] = 0
+    return weights * question.firmness[side] * excess**2 / weights.sum(axis=0).clip(1)
