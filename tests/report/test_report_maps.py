@@ -39,11 +39,13 @@ def test_a_map_reads_from_the_split_to_the_points_to_what_is_left(format):
 
 def test_text_counts_the_points_that_it_leaves_out_and_markdown_has_them_all():
     first, last, _ = debate_map().points
-    many = replace(debate_map(), points=(*[first] * 10, last))
+    many = replace(debate_map(), points=(*(replace(first, cluster=at) for at in range(2, 12)), last))
     text, markdown = (Report([many]).render(format) for format in ("text", "md"))
-    assert "and 1 more point" in text
+    assert "and 5 more points" in text
     assert "Land is freed" not in text
-    assert "\n> Land is freed.\n" in markdown  # the bold type that it opens is closed in another sentence
+    assert (
+        "- *For:* Land is freed.\n" in markdown
+    )  # the bold type that it opens is closed in another sentence
 
 
 def test_csv_has_a_row_a_sentence():

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from transformers_pt.core.codes import POINT, Code
+from transformers_pt.core.codes import POINT, SUBJECT, Code
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.estimates import EXACT, UNMEASURED, Counted
@@ -45,6 +46,8 @@ class Point:
     sentences: tuple[Sentence, ...] = field(repr=False)
     #: The wording of a point that the user gave.
     given: str = ""
+    #: The id of the subject that it stands under, if any.
+    subject: str = ""
 
     def __post_init__(self) -> None:
         if self.sentences and _is_confidential(self.sentences[0]):
@@ -62,6 +65,14 @@ class Point:
 
 def _is_confidential(sentence: Sentence) -> bool:
     return sentence.comment.confidential
+
+
+class Branch(NamedTuple):
+    """A subject of the outline, with the points that stand under it, largest first."""
+
+    #: None for the points that fit no subject.
+    subject: Code | None
+    points: tuple[Point, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +129,23 @@ class ArgumentMap(Counts):
         """The comments that make none of the points, most voted first."""
         comments = [label.comment for label in self.mapped.values() if not label.points]
         return sorted(comments, key=lambda comment: -(comment.votes or 0))
+
+    @cached_property
+    def outline(self) -> tuple[Branch, ...]:
+        """Every subject, the largest first, and then any points that fit none. Each point is there once."""
+        in_place = [frame for frame, _ in self.present if frame.kind == SUBJECT]
+        subjects = [each.subject for each in self.subjects] or in_place
+        branches = [Branch(x, tuple(p for p in self.points if p.subject == x.id)) for x in subjects]
+        others = tuple(point for point in self.points if not point.subject)
+        return (*branches, Branch(None, others)) if others else tuple(branches)
+
+    @cached_property
+    def unplaced(self) -> list[Comment]:
+        """Those of `uncovered` that have no subject either."""
+        placed = {name for each in self.subjects for name in each.members}
+        if any(frame.kind == SUBJECT for frame in self.frames):
+            placed |= {label.comment.id for label in self.labels if label.frames}
+        return [comment for comment in self.uncovered if comment.id not in placed]
 
     @cached_property
     def _point_codes(self) -> list[Code]:

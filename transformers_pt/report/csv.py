@@ -53,6 +53,7 @@ def _columns(results: Sequence[Result]) -> list[str]:
     kinds += [_RANGE_COLUMNS]
     kinds += [_ends(group) for result in results if result.by for group in result.figures.groups]
     kinds += [tuple(headline.cells(result.headline)) for result in results]
+    kinds += [("point_subject",) for result in results if isinstance(result, ArgumentMap)]
     return list(dict.fromkeys(column for kind in kinds or [_COLUMNS] for column in kind))
 
 
@@ -81,6 +82,7 @@ def _known(comment: Comment, result: Result) -> dict[str, object]:
 
 
 def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
+    under = {x.cluster: each.subject.label for each in map.outline if each.subject for x in each.points}
     for position, point in enumerate((*map.points, *map.unmatched)):
         place: dict[str, object] = {
             **{
@@ -94,6 +96,7 @@ def _map_rows(map: ArgumentMap) -> Iterator[dict[str, object]]:
         if position < len(map.points):
             tally = map.tally(point)
             place |= {"point": point.text, "point_comments": tally.comments, "point_copies": tally.copies}
+            place["point_subject"] = under.get(point.cluster)
             place["point_people"] = tally.people if map.everyone.people else None
             place |= _figures(map, "point", point.cluster)
             if all(each.comment.confidential for each in point.sentences):  # or nobody makes it
@@ -150,7 +153,7 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
             "status": "absent",
             **_figures(summary, "frame", absent.id),
         }
-    for subject, tally, *_ in subject_wording.entries(summary):
+    for subject, tally, *_ in subject_wording.entries(summary) if summary.subjects else ():
         yield {
             **common,
             "label": subject.label,

@@ -203,6 +203,10 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
             x: _counts(own, map, map.figures.of("stance", x)) for x, own in map.split.items() if map.claim
         },
         "frames": [_frame(frame, map) for frame, _ in map.present],
+        "outline": [
+            {"subject": each.subject and each.subject.id, "clusters": [x.cluster for x in each.points]}
+            for each in map.outline
+        ],
         "sentences": {"read": map.sentences, "kept": mapped, "dropped": map.sentences - mapped},
         "arguments": [
             {
@@ -223,6 +227,7 @@ def _map(map: ArgumentMap) -> dict[str, Any]:
                 "size": len(point.sentences),
                 "central": next((x.id for x in point.sentences if not x.comment.confidential), None),
                 "text": point.text,
+                "subject": point.subject or None,
                 "is_point": position < len(map.points),
                 **size(point, position < len(map.points)),
                 "groups": _groups(map.members(point)),

@@ -1,6 +1,7 @@
 """The phrases of a map, which every format shares."""
 
 from transformers_pt.core.argument_map import SIDES, ArgumentMap, Point
+from transformers_pt.core.codes import SUBJECT
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.estimates import EXACT, Estimate
 from transformers_pt.core.frames import NO_FRAME
@@ -23,6 +24,7 @@ _INVITED = {
 }
 _AMONG = {SIDE_GROUPS["pro"]: "those for", SIDE_GROUPS["con"]: "those against"}
 _STANCES = {"pro": "Pro", "con": "Con", "none": "Takes no side", "unclear": "Cannot tell"}
+_MAIN = 3  # points of each side
 _SIDES = {"pro": "Points for", "con": "Points against", "unclear": "Points on neither side"}
 
 
@@ -81,8 +83,28 @@ def sides(map: ArgumentMap) -> dict[str, str]:
     return {side: _SIDES[side] for side in SIDES if map.side(side) or (has_both and side != "unclear")}
 
 
+def main_points(map: ArgumentMap) -> dict[str, list[Point]]:
+    """The largest of each side. Beside pro and con, one on neither side must be as large as one of theirs."""
+    shown = sides(map)
+    main = {side: map.side(side)[: _MAIN * (1 + (len(shown) == 1))] for side in shown}
+    sided = [map.size(map.tally(point)) for side in ("pro", "con") for point in main.get(side, ())]
+    if sided and "unclear" in main:
+        main["unclear"] = [point for point in main["unclear"] if map.size(map.tally(point)) >= min(sided)]
+    return {side: points for side, points in main.items() if points or side != "unclear"}
+
+
+def below(map: ArgumentMap, side: str) -> str:
+    """How many of the side's points are not among its main ones."""
+    rest = len(map.side(side)) - len(main_points(map)[side])
+    return f"and {wording.counted(rest, 'more point')} below" if rest else ""
+
+
+def mark(point: Point) -> str:
+    return {"pro": "For", "con": "Against"}.get(point.stance, "")
+
+
 def frame(point: Point) -> str:
-    return "" if point.frame == NO_FRAME else point.frame.label
+    return "" if point.frame == NO_FRAME or point.frame.kind == SUBJECT else point.frame.label
 
 
 def among(point: Point, map: ArgumentMap) -> dict[str, str]:
@@ -96,10 +118,11 @@ def _among(each: Estimate, name: str) -> str:
     return f"{ranges.share(each)} of {name} ({matched})" if ranges.share(each) else f"{name}: {matched}"
 
 
-def credit(point: Point, map: ArgumentMap) -> str:
+def credit(point: Point, map: ArgumentMap, in_outline: bool = False) -> str:
+    """Under a subject, its frame would be one heading too many."""
     quoted = f"quoted from {wording.source(point.quoted.comment)}" if point.quoted else ""
     sizes = [ranges.phrase(map, "point", point.cluster), *among(point, map).values()]
-    return " · ".join(filter(None, [*sizes, frame(point), quoted]))
+    return " · ".join(filter(None, [*sizes, "" if in_outline else frame(point), quoted]))
 
 
 def minority(comment: Comment, map: ArgumentMap) -> str:
@@ -114,11 +137,15 @@ def source(comment: Comment, minority_in: ArgumentMap | None) -> str:
     return " · ".join(filter(None, [wording.source(comment), why]))
 
 
-def uncovered(map: ArgumentMap) -> str:
-    by_votes = ", most voted first" if any(comment.votes for comment in map.uncovered) else ""
-    unlisted = sum(comment.confidential for comment in map.uncovered)
+def nowhere(map: ArgumentMap) -> str:
+    return "In no subject or point" if any(each.subject for each in map.outline) else "In no point"
+
+
+def unplaced(map: ArgumentMap) -> str:
+    by_votes = ", most voted first" if any(comment.votes for comment in map.unplaced) else ""
+    unlisted = sum(comment.confidential for comment in map.unplaced)
     note = f" ({unlisted:,} {wording.CONFIDENTIAL})" if unlisted else ""
-    return f"In no point: {wording.counted(len(map.uncovered), 'comment')}{note}{by_votes}"
+    return f"{nowhere(map)}: {wording.counted(len(map.unplaced), 'comment')}{note}{by_votes}"
 
 
 def gist(map: ArgumentMap) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
-from transformers_pt.core.argument_map import ArgumentMap
+from transformers_pt.core.argument_map import ArgumentMap, Point
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.headline import Headline
 from transformers_pt.core.summary import Result, Summary, map_of
@@ -21,6 +21,7 @@ from transformers_pt.report import (
 from transformers_pt.report.publishing import published
 from transformers_pt.report.safety import one_line, web_address
 
+_UNPLACED = 10  # comments; the page and the tables have every one
 _SPECIAL = re.compile(r"[\\`*_\[\]#|~${}]")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
 # Entities, since not every dialect lets a backslash escape these.
@@ -61,13 +62,17 @@ def _result(result: Result, top: Headline | None) -> Iterator[str]:
     yield from _groups(result)
     if isinstance(result, Summary):
         yield from _sections(result)
-    if found and found.uncovered:
-        yield from (f"## {map_wording.uncovered(found)}", *_comments(wording.quotable(found.uncovered)))
+    if found and found.unplaced:
+        listed = wording.quotable(found.unplaced)
+        yield from (f"## {map_wording.unplaced(found)}", *_comments(listed[:_UNPLACED]))
+        yield f"and {len(listed) - _UNPLACED:,} more" if listed[_UNPLACED:] else ""
     yield "---"
     yield _text(wording.provenance(result))
 
 
 def _frames(result: Result) -> Iterator[str]:
+    if subject_wording.replace_frames(result):
+        return
     yield f"## {wording.kind(result).capitalize()}s" if map_of(result) or result.subjects else ""
     rows = [(frame.label, ranges.phrase(result, "frame", frame.id)) for frame, _ in result.present]
     yield _table([wording.kind(result).capitalize(), "Discussed in"], rows) if rows else ""
@@ -76,14 +81,20 @@ def _frames(result: Result) -> Iterator[str]:
 
 
 def _subjects(result: Result) -> Iterator[str]:
-    rows = [
-        (x.subject.label, ranges.phrase(result, "subject", x.subject.id), _example(x))
-        for x in subject_wording.entries(result)
-    ]
-    if rows:
-        yield f"## {subject_wording.HEADING}"
+    """In a map, each subject that has points gets a section. The rest share a table."""
+    entries, found = subject_wording.entries(result), map_of(result)
+    sizes = {x.subject: ranges.phrase(result, subject_wording.kind(result), x.subject.id) for x in entries}
+    if entries:
+        yield from (f"## {subject_wording.heading(result)}", _text(subject_wording.coverage(result)))
+    own = [x for at, x in enumerate(entries) if x.points or (found and at < subject_wording.FIRST_SUBJECTS)]
+    for each in own:
+        yield from (f"### {_text(each.subject.label)}", _text(sizes[each.subject]))
+        yield _points(each.points, found) if found and each.points else _text(_example(each))
+    if rows := [(x.subject.label, sizes[x.subject], _example(x)) for x in entries if x not in own]:
+        yield "### Smaller subjects" if own else ""
         yield _table(["Subject", "Discussed in", "For example"], rows)
-        yield _text(subject_wording.coverage(result))
+    if found and (others := subject_wording.others(result)):
+        yield from (f"## {subject_wording.OTHERS}", _points(others, found))
 
 
 def _example(entry: subject_wording.Entry) -> str:
@@ -115,12 +126,21 @@ def _map(map: ArgumentMap) -> Iterator[str]:
     yield _text(map_wording.claim(map))
     yield "\n".join(f"- {name}: {map_wording.side(map, x)}" for x, name, _ in map_wording.split(map))
     yield _text(f"{map_wording.stances(map)} {map_wording.coverage(map)}")
-    for side, heading in map_wording.sides(map).items():
-        yield heading and f"## {heading}"
-        yield "" if map.side(side) else map_wording.NO_POINTS
-        for point in map.side(side):
-            yield _quotation([excerpts.headline(point)])
-            yield _credit(map_wording.credit(point, map), point.quoted.comment.url if point.quoted else None)
+    for side, points in map_wording.main_points(map).items():
+        yield (heading := map_wording.sides(map)[side]) and f"## {heading}"
+        yield _points(points, map, in_outline=False) or map_wording.NO_POINTS
+        yield map_wording.below(map, side)
+
+
+def _points(points: Sequence[Point], map: ArgumentMap, in_outline: bool = True) -> str:
+    items = []
+    for point in points:
+        mark = map_wording.mark(point) * in_outline
+        credit = _credit(
+            map_wording.credit(point, map, in_outline), point.quoted.comment.url if point.quoted else None
+        )
+        items.append(f"- {mark and f'*{mark}:* '}{_line(excerpts.headline(point))}\n\n  {credit}")
+    return "\n\n".join(items)
 
 
 def _comments(comments: Sequence[Comment], minority_in: ArgumentMap | None = None) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 import wcwidth
 
-from transformers_pt.core.argument_map import ArgumentMap
+from transformers_pt.core.argument_map import ArgumentMap, Point
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.headline import SIDE, Headline
@@ -27,8 +27,7 @@ from transformers_pt.report.safety import breakable, one_line, web_address
 _NARROWEST, _WIDEST = 24, 100
 _BOLD, _DIM, _HIGHLIGHT = "1", "2", "1;36"
 _BAR = 16
-_SUBJECTS = 12  # with a bar; the rest share a paragraph
-_POINTS, _UNCOVERED = 10, 5  # per side, and in all; the other formats have every one
+_POINTS, _UNPLACED = 10, 5  # per side in a comparison of groups, and in all
 
 
 @dataclass(frozen=True)
@@ -91,11 +90,11 @@ def _result(result: Result, top: Headline | None, screen: _Screen) -> Iterator[s
     yield from _groups(result, screen) if result.by != SIDE else ()  # each point has its sides' shares
     if isinstance(result, Summary):
         yield from _sections(result, screen)
-    if found and found.uncovered:
-        yield from screen.heading(map_wording.uncovered(found))
-        listed = wording.quotable(found.uncovered)
-        yield from _comments(listed[:_UNCOVERED], screen)
-        if others := listed[_UNCOVERED:]:
+    if found and found.unplaced:
+        yield from screen.heading(map_wording.unplaced(found))
+        listed = wording.quotable(found.unplaced)
+        yield from _comments(listed[:_UNPLACED], screen)
+        if others := listed[_UNPLACED:]:
             yield from screen.say(f"and {len(others):,} more", _DIM, "  ")
     yield from ["", *screen.say(wording.provenance(result), _DIM)]
 
@@ -118,15 +117,28 @@ def _map(map: ArgumentMap, screen: _Screen) -> Iterator[str]:
     for stance, name, _ in map_wording.split(map):
         yield from screen.say(f"{name}: {map_wording.side(map, stance)}", first="  ")
     yield from screen.say(f"{map_wording.stances(map)} {map_wording.coverage(map)}", _DIM)
-    for side, heading in map_wording.sides(map).items():
-        yield from screen.heading(heading) if heading else [""]
-        points, most = map.side(side), _POINTS if heading else 2 * _POINTS
-        for point in points[:most]:
-            yield from screen.wrap(_line(excerpts.headline(point), screen), "  * ")
-            yield from screen.say(f"- {map_wording.credit(point, map)}", _DIM, "    ")
-        if rest := points[most:]:
-            yield from screen.say(f"and {wording.counted(len(rest), 'more point')}", _DIM, "  ")
-        yield from [] if points else screen.say(map_wording.NO_POINTS, _DIM, "  ")
+    for side, points in map_wording.main_points(map).items():
+        yield from screen.heading(heading) if (heading := map_wording.sides(map)[side]) else [""]
+        for point in points:
+            yield from _point(point, map, screen)
+        yield from screen.say(map_wording.below(map, side) if points else map_wording.NO_POINTS, _DIM, "  ")
+
+
+def _point(point: Point, map: ArgumentMap, screen: _Screen, in_outline: bool = False) -> Iterator[str]:
+    mark = map_wording.mark(point) * in_outline
+    yield from screen.wrap(
+        (mark and screen.paint(f"{mark}: ", _BOLD)) + _line(excerpts.headline(point), screen), "  * "
+    )
+    yield from screen.say(f"- {map_wording.credit(point, map, in_outline)}", _DIM, "    ")
+
+
+def _points(points: Sequence[Point], result: Result, screen: _Screen) -> Iterator[str]:
+    """Those under one subject."""
+    if found := map_of(result):
+        for point in points[: subject_wording.FIRST_POINTS]:
+            yield from _point(point, found, screen, in_outline=True)
+    if rest := points[subject_wording.FIRST_POINTS :]:
+        yield from screen.say(f"and {wording.counted(len(rest), 'more point')}", _DIM, "  ")
 
 
 def _comments(
@@ -138,6 +150,8 @@ def _comments(
 
 
 def _chart(result: Result, screen: _Screen) -> Iterator[str]:
+    if subject_wording.replace_frames(result):
+        return
     yield from screen.heading(f"{wording.kind(result).capitalize()}s")
     yield from _bars(result, "frame", [frame for frame, _ in result.present], screen)
     yield from screen.say(wording.framing(result), _DIM)
@@ -152,14 +166,20 @@ def _bars(result: Result, kind: str, codes: Sequence[Code], screen: _Screen) -> 
 
 
 def _subjects(result: Result, screen: _Screen) -> Iterator[str]:
-    if not (entries := subject_wording.entries(result)):
-        return
-    yield from screen.heading(subject_wording.HEADING)
-    yield from _bars(result, "subject", [each.subject for each in entries[:_SUBJECTS]], screen)
-    others = (each.subject for each in entries[_SUBJECTS:])
-    if rest := [f"{each.label} ({ranges.brief(result, 'subject', each.id)})" for each in others]:
-        yield from screen.say(f"Also: {'; '.join(rest)}.")
-    yield from screen.say(subject_wording.coverage(result), _DIM)
+    entries, kind = subject_wording.entries(result), subject_wording.kind(result)
+    first, rest = entries[: subject_wording.FIRST_SUBJECTS], entries[subject_wording.FIRST_SUBJECTS :]
+    if entries:
+        yield from screen.heading(subject_wording.heading(result))
+    for each in first:
+        yield from _bars(result, kind, [each.subject], screen)
+        yield from [*_points(each.points, result, screen), ""] if each.points else []
+    if rest:
+        listed = (f"{each.subject.label} ({ranges.brief(result, kind, each.subject.id)})" for each in rest)
+        yield from screen.say(f"{subject_wording.smaller(rest)}: {'; '.join(listed)}.")
+    if entries:
+        yield from screen.say(subject_wording.coverage(result), _DIM)
+    if others := subject_wording.others(result):
+        yield from [*screen.heading(subject_wording.OTHERS), *_points(others, result, screen)]
 
 
 def _groups(result: Result, screen: _Screen) -> Iterator[str]:

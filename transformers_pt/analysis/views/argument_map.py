@@ -1,4 +1,4 @@
-"""A map: the points with their sentences, sides and frames, as the comments' labels have them."""
+"""A map: the points with their sentences, sides, frames and subjects, as the comments' labels have them."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from transformers_pt.analysis.findings import MapFindings, Span
 from transformers_pt.analysis.views.labels import Labelled
+from transformers_pt.analysis.views.outline import placed
 from transformers_pt.core.argument_map import UNQUOTED, ArgumentMap, Point, Sentence
 from transformers_pt.core.frames import NO_FRAME
 from transformers_pt.core.labels import KEPT, Label
@@ -47,7 +48,7 @@ def argument_map(labelled: Labelled) -> ArgumentMap:
     framing = _Framing(found, bare, [*points, *unmatched])
     return replace(
         bare,
-        points=tuple(map(framing.framed, points)),
+        points=tuple(placed([*map(framing.framed, points)], labelled, bare)),
         unmatched=tuple(map(framing.framed, unmatched)),
         models=labelled.findings.models | found.models,
         warnings=labelled.warnings("map", *found.warnings, *labelled.sides.warnings, *_warnings(bare)),
