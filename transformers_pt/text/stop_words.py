@@ -8,7 +8,7 @@ from pathlib import Path
 #: What any opinion is worded with. spaCy's lists leave these in.
 _WORDING = {
     "en": """
-        able actually agree amazing awful bad believe best better big bit brilliant come comes definitely
+        able actually ago agree amazing awful bad believe best better big bit brilliant come comes definitely
         disagree etc excellent fantastic feel feels felt gets goes going good got great happen happened
         happening happens hope horrible idea important impression impressions issue issues kinda know let like
         likely little look looked looking looks lot lots love majority makes maybe mean means minute minutes

@@ -9,6 +9,7 @@ import numpy as np
 from transformers_pt.core.codes import SUBJECT, Code
 from transformers_pt.models.clustering.word_clusters import word_clusters
 from transformers_pt.models.subjects import verdicts
+from transformers_pt.models.subjects.duplicates import joined
 from transformers_pt.models.subjects.membership import centre_of, matches
 from transformers_pt.models.subjects.naming import Name, names
 from transformers_pt.models.subjects.small_talk import OF_CENTRE, is_small_talk
@@ -20,9 +21,6 @@ from transformers_pt.text.words import identifier
 _MOST = 40
 _COUNTED = 3000  # comments, to tell which subjects are largest
 _LEAST_SHARE = 0.005
-#: Two clusters are one subject if their cosine and that of their names have this mean, or if that of their
-#: names alone is so high.
-_SAME, _SAME_NAME = 0.55, 0.66
 _TYPICAL, _LONGEST_TYPICAL = 12, 300
 _STRAY = 0.5  # a sentence that fits the rest of its cluster less than this share of the usual is not typical
 
@@ -40,7 +38,7 @@ def find_subjects(space: Space, title: str = "", authors: Set[str] = frozenset()
         else:
             clusters.append(rows)
     narrow = _named(clusters, vectors, vocabulary, space)
-    named = _named(_distinct(narrow, vectors), vectors, vocabulary, space)
+    named = _named(joined(narrow, texts, vectors, space), vectors, vocabulary, space)
     if len(general) > verdicts.LEAST_SHARE * len(texts):
         named.append((general, Name(verdicts.NAME, (verdicts.NAME,), space.vectors([verdicts.NAME])[0])))
     found: dict[str, Code] = {}
@@ -51,20 +49,6 @@ def find_subjects(space: Space, title: str = "", authors: Set[str] = frozenset()
         )
         found.setdefault(subject.id, subject)
     return _largest(space, list(found.values()))
-
-
-def _distinct(named: list[tuple[np.ndarray, Name]], vectors: np.ndarray) -> list[np.ndarray]:
-    """Names show which clusters are about the same thing, where their sentences did not."""
-    centres = [unit(vectors[rows].sum(axis=0)) for rows, _ in named]
-    joined: dict[int, np.ndarray] = {}
-    for at, (rows, name) in enumerate(named):
-        cosines = {
-            other: (centres[at] @ centres[other], name.vector @ named[other][1].vector) for other in joined
-        }
-        same = [x for x, own in cosines.items() if np.mean(own) >= _SAME or own[1] >= _SAME_NAME]
-        into = max(same, key=lambda other: sum(cosines[other]), default=at)
-        joined[into] = np.union1d(joined.get(into, rows), rows)
-    return list(joined.values())
 
 
 def _named(

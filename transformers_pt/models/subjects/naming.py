@@ -17,7 +17,8 @@ from transformers_pt.text.words import word_count
 _WORDS = 8
 _BEST_MEANS, _BEST_MARKS = 0.27, 0.12  # the least cosine and F1 of a cluster's best word
 _OTHERS_MEAN = 0.55  # of the best cosine
-_FEW = 10  # fewer sentences than this that share only a verb or an adjective are no subject
+#: Sentences that share only a verb or an adjective are no subject, if fewer than this number and this share.
+_FEW, _FEW_SHARE = 10, 0.04
 #: What a name gains, beside its cosine to the cluster: for the share of the sentences that use it, for being
 #: a noun phrase, for having several words, for being a rare use of its word, and for being in two parts.
 _USED, _NOUN, _PHRASE, _RARE, _PAIR = 0.2, 0.2, 0.04, -0.08, -0.015
@@ -47,6 +48,8 @@ def names(
         cluster = _Cluster(unit(vectors[rows].sum(axis=0)), len(rows), meanings, nouns)
         words = cluster.fitting([word for word in own if word in meanings])
         parts = cluster.best([word for word in words if word.terms not in taken])
+        is_loose = len(parts) == 1 and len(parts[0].terms) == 1 and nouns[parts[0]] < 0.5
+        parts = () if is_loose and len(rows) < min(_FEW, _FEW_SHARE * len(vectors)) else parts
         taken |= {word.terms for word in parts}
         found.append(_name(parts, words, meanings, space.terms.language) if parts else None)
     return found
@@ -83,11 +86,9 @@ class _Cluster(NamedTuple):
         return sorted((word for word in words if means[word] >= least), key=lambda x: -means[x] * x.marks)
 
     def best(self, words: list[Word]) -> tuple[Word, ...]:
-        """One of the words, or two, or none."""
+        """One of the words or two, if there are any."""
         pairs = [pair for pair in combinations(words, 2) if self._go_together(*pair)]
-        parts = max([*((word,) for word in words), *pairs], key=self._merit, default=())
-        is_loose = len(parts) == 1 and len(parts[0].terms) == 1 and self.nouns[parts[0]] < 0.5
-        return () if is_loose and self.size < _FEW else parts
+        return max([*((word,) for word in words), *pairs], key=self._merit, default=())
 
     def _go_together(self, one: Word, other: Word) -> bool:
         lower, higher = sorted([self.nouns[one], self.nouns[other]])

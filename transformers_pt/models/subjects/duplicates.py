@@ -1,0 +1,40 @@
+"""Which named clusters a reader would take for one subject, although their sentences kept them apart."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from transformers_pt.models.subjects.naming import Name
+from transformers_pt.models.subjects.space import Space
+from transformers_pt.models.vectors import unit
+
+#: Any of these will do: the cosine of their labels, or that of their words, or the mean of the latter and
+#: that of their sentences.
+_LABELS, _WORDS, _BOTH = 0.6, 0.66, 0.55
+#: So will this share of the smaller one's sentences having one of the larger one's best words.
+_USED, _BEST_WORDS = 0.7, 2
+
+
+def joined(
+    named: Sequence[tuple[np.ndarray, Name]], texts: Sequence[str], vectors: np.ndarray, space: Space
+) -> list[np.ndarray]:
+    """They come largest first. Each joins the nearest of the larger ones that it repeats."""
+    centres = [unit(vectors[rows].sum(axis=0)) for rows, _ in named]
+    labels = space.vectors([name.label for _, name in named]) if named else np.empty(0)
+
+    def repeats(smaller: int, larger: int) -> bool:
+        (rows, name), other = named[smaller], named[larger][1]
+        of_words, best = name.vector @ other.vector, [space.terms.of(x) for x in other.words[:_BEST_WORDS]]
+        return bool(
+            labels[smaller] @ labels[larger] >= _LABELS
+            or of_words >= _WORDS
+            or (of_words + centres[smaller] @ centres[larger]) / 2 >= _BOTH
+            or np.mean([any(word <= terms[row] for word in best) for row in rows]) >= _USED
+        )
+
+    terms, clusters = [space.terms.of(text) for text in texts], dict[int, np.ndarray]()
+    for at, (rows, _) in enumerate(named):
+        same = {other: centres[at] @ centres[other] for other in clusters if repeats(at, other)}
+        into = max(same, key=same.__getitem__, default=at)
+        clusters[into] = np.union1d(clusters.get(into, rows), rows)
+    return list(clusters.values())
