@@ -10,6 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from made_analysis import SHARES, Survey
+from subjects import town
 
 import transformers_pt as tp
 from transformers_pt.cli import main
@@ -228,16 +229,14 @@ def test_a_margin_sets_the_size_of_the_sheet(analysis, tmp_path):
 
 
 def test_found_codes_keep_their_words_and_checks_when_late_responses_come(tmp_path):
-    texts = [
-        f"{x} That is reason{n}." for n in range(24) for x in ("Buses cut traffic fumes.", "Fares are dear.")
-    ]
-    table = pd.DataFrame({"id": range(60), "text": [*texts, *["Buses cut the traffic fumes a lot."] * 12]})
-    options = {"title": "Buses should be free", "analysis": tmp_path / "a.frames"}
-    tp.map_arguments(table[:48], **options)
+    early = [*town.TEXTS, *(f"Truly, {each}" for each in town.TEXTS[:12])]
+    late = ["Traffic lights jam the bypass.", "Teachers want free lunch at school.", "Tax the traffic."]
+    options = {"title": town.TITLE, "analysis": tmp_path / "a.frames"}
+    tp.map_arguments(town.discussion(early), **options)
     analysis = tp.Analysis(options["analysis"])
     analysis.record(analysis.to_check(20).assign(points=[[]] * 20, subjects=[[]] * 20))
     before = analysis.counts().query("checked == 20")
-    tp.map_arguments(table, **options)
+    tp.map_arguments(town.discussion([*early, *late]), **options)
     after = tp.Analysis(options["analysis"]).counts().query("checked == 20")
     assert set(before["kind"]) == {"point", "subject"}
     assert sorted(after["name"]) == sorted(before["name"])
