@@ -46,7 +46,7 @@ def rerankers(train: str = "forums-train", tests: Sequence[str] = ("forums", "cm
         scores = tp.evaluate(scored, {name: stage(rows) for name, stage in stages.items()}).scores
         columns |= {f"{collection.name} {criterion}": scores[criterion] for criterion in collection.qrels}
     heading = {
-        "Fitted and tuned on": f"{train}, whose own columns are cross-validated",
+        "Fitted and tuned on": f"{train}, whose own figures are cross-validated",
         "Query variants": "ours",
     }
     return Page(f"Re-ranking the top {DEPTH}: nDCG@5", pd.DataFrame(columns).T, heading)

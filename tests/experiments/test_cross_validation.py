@@ -67,7 +67,7 @@ def test_a_fitted_pipeline_is_fitted_again_without_each_discussion(collection, r
     held_out = tp.cross_validate(pipeline, collection.topics, collection.qrels, folds=6)
     table = tp.evaluate(collection, {"mine": held_out, "votes": rows >> tp.Baseline("votes")})
     assert scores(table.runs["mine"]) == pytest.approx(by_hand(lambda: rows >> learner(), collection))
-    assert table.heading["Cross-validation"].startswith("for mine, fitted on 6 discussions")
+    assert table.heading["Cross-validation"].endswith("left it out (mine)")
     assert scores(pipeline(collection.topics)) == before
 
 

@@ -92,4 +92,4 @@ def unseen_topics(pipelines: Mapping[str, pt.Transformer], topics: pd.DataFrame)
         for stage in stages_of(pipeline, HeldOut):
             if topics["discussion"].isin(list(stage.without)).any():
                 rows.setdefault(stage.note, {})[name] = None
-    return topics, "; ".join([*notes, *(f"for {', '.join(names)}, {note}" for note, names in rows.items())])
+    return topics, "; ".join([*notes, *(f"{note} ({', '.join(names)})" for note, names in rows.items())])
