@@ -10,7 +10,6 @@ import openpyxl
 import pandas as pd
 import pytest
 from made_analysis import SHARES, Survey
-from subjects import town
 
 import transformers_pt as tp
 from transformers_pt.cli import main
@@ -226,17 +225,3 @@ def test_a_margin_sets_the_size_of_the_sheet(analysis, tmp_path):
     assert len(pd.read_excel(sheet)) == analysis.checks_needed(4) == pytest.approx(200, abs=5)
     with pytest.raises(tp.FramesError, match="percentage points"):
         analysis.checks_needed(0.05)
-
-
-def test_found_codes_keep_their_words_and_checks_when_late_responses_come(tmp_path):
-    early = [*town.TEXTS, *(f"Truly, {each}" for each in town.TEXTS[:12])]
-    late = ["Traffic lights jam the bypass.", "Teachers want free lunch at school.", "Tax the traffic."]
-    options = {"title": town.TITLE, "analysis": tmp_path / "a.frames"}
-    tp.map_arguments(town.discussion(early), **options)
-    analysis = tp.Analysis(options["analysis"])
-    analysis.record(analysis.to_check(20).assign(points=[[]] * 20, subjects=[[]] * 20))
-    before = analysis.counts().query("checked == 20")
-    tp.map_arguments(town.discussion([*early, *late]), **options)
-    after = tp.Analysis(options["analysis"]).counts().query("checked == 20")
-    assert set(before["kind"]) == {"point", "subject"}
-    assert sorted(after["name"]) == sorted(before["name"])

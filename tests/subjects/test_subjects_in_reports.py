@@ -140,3 +140,17 @@ def test_where_they_cannot_apply_the_message_says_what_to_do(cli, survey, tmp_pa
         tp.summarize([discussion(), discussion(name="other")], subjects_out=tmp_path / "subjects.jsonl")
     with pytest.raises(tp.FramesError, match="already reads"):
         tp.summarize(survey, subjects_out=survey)
+
+
+def test_found_codes_keep_their_words_and_checks_when_late_responses_come(tmp_path):
+    early = [*TEXTS, *(f"Truly, {each}" for each in TEXTS[:12])]
+    late = ["Traffic lights jam the bypass.", "Teachers want free lunch at school.", "Tax the traffic."]
+    options = {"title": TITLE, "analysis": tmp_path / "a.frames"}
+    tp.map_arguments(discussion(early), **options)
+    analysis = tp.Analysis(options["analysis"])
+    analysis.record(analysis.to_check(20).assign(points=[[]] * 20, subjects=[[]] * 20))
+    before = analysis.counts().query("checked == 20")
+    tp.map_arguments(discussion([*early, *late]), **options)
+    after = tp.Analysis(options["analysis"]).counts().query("checked == 20")
+    assert set(before["kind"]) == {"point", "subject"}
+    assert sorted(after["name"]) == sorted(before["name"])
