@@ -60,6 +60,6 @@ def test_the_examples_run_in_order(pages, cli, tmp_path, monkeypatch):
         elif language == "json":
             Path("frames.jsonl").write_text(code)
         for line in re.findall(r"^pt-frames (.*)", code.replace("\\\n", ""), re.MULTILINE):
-            if not line.startswith("batch"):  # which needs dumps
+            if not line.startswith(("batch", "review")):  # one needs dumps, and the other a person
                 status, _, err = cli(*shlex.split(line, comments=True))
                 assert status == 0, f"{line}\n{err}"

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from transformers_pt.analysis import checks, store
-from transformers_pt.analysis.decisions import Decision
+from transformers_pt.analysis.decisions import NO_COMMENT, Decision
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views.counts import COUNT_COLUMNS, count_rows, counted
@@ -32,6 +32,8 @@ class Analysis:
 
     #: Its file, if it was opened from one.
     path: Path | None = None
+    #: `store.revision` of that file when it was last read.
+    revision = ""
 
     options: Options
     #: One for each discussion.
@@ -47,7 +49,7 @@ class Analysis:
 
     def _read(self, database: Connection, path: Path) -> None:
         self.options, self.findings, self.log, self.sheet_warnings = store.read(database, path)
-        self._revision = store.revision(database)
+        self.revision = store.revision(database)
 
     @classmethod
     def of(cls, options: Options, findings: Sequence[Findings], log: Sequence[Decision] = ()) -> Self:
@@ -119,7 +121,7 @@ class Analysis:
             return
         with store.opened(self.path, "BEGIN IMMEDIATE") as database:
             store.append(database, decisions, self.path)
-            if store.revision(database) == self._revision:
+            if store.revision(database) == self.revision:
                 self.log = store.read_log(database, self.path)
             else:
                 self._read(database, self.path)
@@ -147,6 +149,7 @@ class Analysis:
         rows = [
             (*ids.get(x.comment, (None, None)), x.label.partition(":")[0], x.name, x.value, x.source, x.time)
             for x in self.log
+            if x.comment != NO_COMMENT
         ]
         return pd.DataFrame(
             rows, columns=["discussion", "comment", "kind", "name", "value", "source", "time"]

@@ -8,6 +8,8 @@ STATUS, STANCE = "status", "stance"
 #: Whether the comment is to be quoted.
 STAR = "star"
 YES, NO = "yes", "no"
+#: In place of a comment's key, in the rows where the review page notes each change that was made on it.
+NO_COMMENT = ""
 #: The value that takes a decision back.
 UNDECIDED = ""
 

@@ -52,7 +52,7 @@ def analyse(
     check(discussions := chosen(read, discussion))
     ids = [each.id for each in discussions]
     options = sparing_others(options, base, ids)
-    _check_columns(discussions, read, options, is_saved=bool(saved))
+    check_columns(discussions, read, options, is_saved=bool(saved))
     correct = None if lender or corrections is None else _corrector(corrections, read, options)
     made = Analysis.of(options, _findings(discussions, options, saved, source))
     for each in filter(None, (saved, earlier)):
@@ -77,7 +77,7 @@ def chosen(discussions: list[Discussion], ids: str | Sequence[str] | None) -> li
     return [by_id[name] for name in wanted]
 
 
-def _check_columns(
+def check_columns(
     discussions: Sequence[Discussion], read: Sequence[Discussion], options: Options, *, is_saved: bool
 ) -> None:
     try:
@@ -88,6 +88,10 @@ def _check_columns(
     except MissingColumnError as error:
         advice = " An analysis keeps only the columns in use: for another, give the input again."
         raise FramesError(f"{error}{advice * is_saved}") from error
+
+
+def note_on(source: Any) -> str:
+    return _SAMPLE_NOTE if source is locations.SAMPLE else ""
 
 
 def _target(name: str | Path | None) -> Path | None:
@@ -136,10 +140,7 @@ def _findings(
         if saved:
             logger.info("The analysis was made with other options, so the models run again.")
             run.check(options)
-        usual, size = (
-            _SAMPLE_NOTE if source is locations.SAMPLE else "",
-            sum(len(x.comments) for x in missing),
-        )
+        usual, size = note_on(source), sum(len(x.comments) for x in missing)
         with job():
             for number, each in enumerate(missing, 1):
                 label = f"Discussion {number} of {len(missing)}" if len(missing) > 1 else ""

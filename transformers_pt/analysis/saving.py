@@ -2,18 +2,20 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from transformers_pt.analysis import rerun, store
 from transformers_pt.analysis.analysis import Analysis
+from transformers_pt.analysis.decisions import Decision
 from transformers_pt.analysis.options import Options
 from transformers_pt.analysis.views import side_columns, sides, weights
 from transformers_pt.analysis.views.columns import form_column
 from transformers_pt.analysis.views.groups import position
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.errors import FramesError
 from transformers_pt.core.forms import Form
 from transformers_pt.system import files
 
@@ -42,6 +44,20 @@ def save(analysis: Analysis, path: Path) -> Analysis:
             logger.warning("%s", warning)
         store.write(database, _parts(analysis := rerun.onto(earlier, analysis)), path)
     return analysis
+
+
+def rewrite(analysis: Analysis, decisions: Sequence[Decision], path: Path) -> Analysis:
+    """In place of the file that it was read from, with that file's log and then the `decisions`."""
+    if not exists(path):
+        save(analysis := analysis.changed(log=(*analysis.log, *decisions)), path)
+        with store.opened(path) as database:
+            return analysis.changed(path=path, revision=store.revision(database))
+    with store.opened(path, "BEGIN IMMEDIATE") as database:
+        if store.revision(database) != analysis.revision:
+            raise FramesError(f"{path}: another program has just changed it.")
+        analysis = analysis.changed(log=(*store.read_log(database, path), *decisions))
+        store.write(database, _parts(analysis), path)
+        return analysis.changed(revision=store.revision(database))
 
 
 def _parts(analysis: Analysis) -> store.Parts:

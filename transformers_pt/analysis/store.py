@@ -66,8 +66,8 @@ def read(database: sqlite3.Connection, path: Path) -> Parts:
             raise _damaged(path, "its checksum does not match")
     ((options, warnings),) = rows["about"]
     return (
-        _adapter(Options).validate_json(options)[0],
-        tuple(_adapter(Findings).validate_json(content)[0] for _, content in rows["findings"]),
+        from_json(Options, options),
+        tuple(from_json(Findings, content) for _, content in rows["findings"]),
         tuple(Decision(*row) for row in rows["decisions"]) if is_first else read_log(database, path),
         {name: tuple(own) for name, own in json.loads(warnings).items()},
     )
@@ -90,8 +90,8 @@ def write(database: sqlite3.Connection, parts: Parts, path: Path) -> None:
     options, findings, log, warnings = parts
     try:
         rows: _Rows = {
-            "about": [(_json(options), json.dumps(warnings))],
-            "findings": [(each.discussion.id, _json(each)) for each in findings],
+            "about": [(to_json(options), json.dumps(warnings))],
+            "findings": [(each.discussion.id, to_json(each)) for each in findings],
         }
     except ValueError as error:  # a `Comment` that a program made may hold anything
         raise FramesError(f"{path}: cannot be saved: {' '.join(str(error).split())[:300]}") from error
@@ -154,12 +154,16 @@ def _checksum(rows: _Rows) -> str:
     return hashlib.sha256(json.dumps(rows, default=repr).encode()).hexdigest()
 
 
-def _json(value: Any) -> str:
+def to_json(value: Any) -> str:
     """Nothing is written that could not be read again."""
     adapter = _adapter(value.__class__)
     content = adapter.dump_json((value,), exclude_defaults=isinstance(value, Findings), warnings=False)
     adapter.validate_json(content)
     return content.decode()
+
+
+def from_json(kind: Any, content: str) -> Any:
+    return _adapter(kind).validate_json(content)[0]
 
 
 @cache

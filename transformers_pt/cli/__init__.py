@@ -19,6 +19,7 @@ from transformers_pt.cli import (
     judge,
     map,
     pool,
+    review,
     search,
     summarize,
     table3,
@@ -30,6 +31,7 @@ from transformers_pt.system import files
 from transformers_pt.text.printable import printable
 
 _COMMANDS = {
+    "review": review,
     "summarize": summarize,
     "map": map,
     "batch": batch,

@@ -39,10 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
-    add = parser.add_argument_group("sides from a closed question").add_argument
-    add("--side-column", metavar="COLUMN", help="take each respondent's side from this column")
-    add("--pro", action="append", metavar="VALUE", help="an answer in it that is in favour; repeatable")
-    add("--con", action="append", metavar="VALUE", help="an answer in it that is against; repeatable")
+    add_sides(parser)
     add = parser.add_argument_group("compare, export and correct").add_argument
     add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
     add("--weight-column", metavar="COLUMN", help="weight each response by the number in this column")
@@ -71,6 +68,13 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--text-column", action="append", metavar="NAME", help="repeat it for several questions of a survey")
     for role in ROLES[1:]:
         add(f"--{role}-column", metavar="NAME")
+
+
+def add_sides(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("sides from a closed question").add_argument
+    add("--side-column", metavar="COLUMN", help="take each respondent's side from this column")
+    add("--pro", action="append", metavar="VALUE", help="an answer in it that is in favour; repeatable")
+    add("--con", action="append", metavar="VALUE", help="an answer in it that is against; repeatable")
 
 
 def columns(args: argparse.Namespace) -> Columns:

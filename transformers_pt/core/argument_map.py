@@ -97,7 +97,7 @@ class ArgumentMap(Counts):
         for stance in STANCES if self.claim else ():
             yield ("stance", stance), [x for x in self.kept_labels if x.stance == stance], source
         members = {point.cluster: self.members(point) for point in self.points}
-        given = {at for at, code in enumerate(self._point_codes) if code.variants}
+        given = {at for at, code in enumerate(self._point_codes) if code.variants and not code.is_found}
         for cluster in dict.fromkeys((*members, *range(len(self._point_codes)))):
             source = self.source("given point" if cluster in given else "point")
             yield ("point", cluster), members.get(cluster, []), source

@@ -36,6 +36,10 @@ class Code:
     must_not_have: tuple[str, ...] = field(default=(), repr=False)
     #: From -1 to 1. At 0.2 the weakest fifth of its comments go, at -0.2 a fifth of its near misses join.
     strictness: float = field(default=0.0, repr=False)
+    #: A found point that was renamed or merged has `variants`, but still the matches that it was found with.
+    is_found: bool = field(default=False, repr=False)
+    #: The id of the subject that a person put this point under.
+    subject: str = field(default="", repr=False)
 
     @property
     def key(self) -> str:

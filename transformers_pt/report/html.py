@@ -30,7 +30,16 @@ from transformers_pt.report import (
 )
 from transformers_pt.report.publishing import published
 
-_STYLES = ("page.css", "report.css", "comment.css", "map.css", "groups.css", "browser.css", "print.css")
+_STYLES = (
+    "page.css",
+    "bar.css",
+    "report.css",
+    "comment.css",
+    "map.css",
+    "groups.css",
+    "browser.css",
+    "print.css",
+)
 _MOST_WITH_ENTRIES = 3_000_000  # characters; past this, the lists stand in for the frames' entries
 _MOST_GROUPS = 100  # that are drawn, for all the discussions together
 _DATA = "the data goes here"

@@ -21,9 +21,11 @@ REFUSED = "This page opens only at the whole address that pt-frames printed, in 
 
 # Any port, since an SSH tunnel may change it. Another name is some site's, pointed at this machine.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; frame-src 'self'; "
+    "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -35,7 +37,7 @@ _HEADERS = {
 def application() -> flask.Flask:
     """With no page yet. The addresses of its files start with a dot, as no judge's name does."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    app = flask.Flask(__package__, static_url_path="/.static")
+    app = flask.Flask("pt-frames", root_path=str(Path(__file__).parent), static_url_path="/.static")
     app.before_request(lambda: None if _is_ours() else plain(REFUSED, 403))
     app.after_request(_with_headers)
     app.register_error_handler(FramesError, _failed)
@@ -69,7 +71,8 @@ def _is_ours() -> bool:
 
 
 def _with_headers(response: flask.Response) -> flask.Response:
-    response.headers.update(_HEADERS)
+    policy = response.headers.get("Content-Security-Policy", _POLICY)
+    response.headers.update({**_HEADERS, "Content-Security-Policy": policy})
     return response
 
 

@@ -17,7 +17,7 @@ _LEAST = 0.25  # of the votes
 
 
 def placed(points: Sequence[Point], labelled: Labelled, bare: ArgumentMap) -> Iterator[Point]:
-    """Each point with the subject that most sets its comments apart, if one does."""
+    """Each point with the subject that a person chose, or else any that sets its comments apart."""
     subjects = [code for code in labelled.subjects or labelled.frames if code.kind == SUBJECT]
     names = {code.id: [set(stems(word)) for word in code.words] for code in subjects}
     spans: dict[str, dict[str, Span | None]] = {}
@@ -26,6 +26,11 @@ def placed(points: Sequence[Point], labelled: Labelled, bare: ArgumentMap) -> It
             spans.setdefault(match.comment, {})[code.id] = match.span
     sizes = Counter(subject for own in spans.values() for subject in own)
     for point in points:
+        if (chosen := labelled.code(f"{SUBJECT}:{labelled.points[point.cluster].subject}")) and sizes[
+            chosen.id
+        ]:
+            yield replace(point, subject=chosen.id)
+            continue
         votes: dict[str, float] = {}
         for sentence in point.sentences:
             for subject, span in spans.get(sentence.comment.id, {}).items():

@@ -1,0 +1,1 @@
+"""The review page: set up, themes, check and brief."""
