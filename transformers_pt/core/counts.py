@@ -63,6 +63,10 @@ class Counts:
             yield ("frame", frame.id), self.in_frame(frame.id), source
         for each in self.subjects:
             yield ("subject", each.subject.id), self.in_subject(each), self.source("subject")
+        shown = {each.subject.id for each in self.subjects}
+        for kind, key in self.answers:  # a subject whose matches were all rejected may have others
+            if kind == "subject" and key not in shown:
+                yield (kind, key), [], self.source(kind)
 
     def source(self, kind: str) -> str:
         return kind if self.language.is_known else UNMEASURED
