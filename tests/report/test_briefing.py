@@ -132,10 +132,9 @@ def test_every_count_is_the_same_on_the_page_in_json_and_in_the_sheet(answers, e
 
     both = (sheet["status"] == "kept") & (edited["status"] == "kept")
     for column in ("frames", "points"):
-        typed, given_back = (
-            each.loc[both, column].str.split(r"; | \| ").map(set) for each in (edited, sheet)
-        )
-        assert list(typed) == list(given_back)
+        cells = (each.loc[both, column].str.split(r"; | \| ").map(set) for each in (first, edited, sheet))
+        for shown, typed, given_back in zip(*cells, strict=True):  # what was not touched may be learnt
+            assert not (typed ^ given_back) & (typed ^ shown) - {""}
     assert record["comments"]["dropped"] == Counter(sheet.loc[sheet["status"] != "kept", "status"])
     for entry in [*record["frames"], *(each for each in found["clusters"] if each["is_point"])]:
         *counts, rows = counted(

@@ -142,11 +142,11 @@ def test_a_bad_sheet_is_named(tmp_path, content, cause):
 
 
 def test_points_follow_the_sheet_even_when_a_headline_leaves(sheet):
-    sheet.loc[0, "status"], sheet.loc[5, "points"] = "spam", "free buses would"
+    sheet.loc[0, "status"], sheet.loc[1, "points"], sheet.loc[5, "points"] = "spam", "", "free buses would"
     sheet.loc[6, ["status", "stance", "points"]] = "kept", "pro", "Nothing to add"
     report = mapped(corrections=sheet)
-    assert points(report) == {COST: ["r3", "r4", "r5"], FAIR: ["r1", "r2"], "Nothing to add": ["r6"]}
-    assert (report[0].corrected, report[0].dropped) == (3, {"spam": 1})
+    assert points(report) == {COST: ["r3", "r4", "r5"], FAIR: ["r2"], "Nothing to add": ["r6"]}
+    assert (report[0].corrected, report[0].dropped) == (4, {"spam": 1})
     assert "Added to the points: “Nothing to add”" in report[0].warnings[0]
     assert points(mapped(corrections=report.labels())) == points(report)
 
@@ -183,10 +183,10 @@ def test_points_are_renamed_merged_and_added_in_a_list_and_an_older_sheet_still_
     report = mapped(
         source, points=survey.save(listed, rows), corrections=sheet, points_out=tmp_path / "2.xlsx"
     )
-    expected = {"Benefits": ["r7", "r8"], "Cost": ["r3", "r4"]}  # r1 and r2 say the same as r0
+    expected = {"Benefits": ["r1", "r2", "r7", "r8"], "Cost": ["r3", "r4"]}
     assert points(report) == expected | {"Cats sleeps": ["r5"]}
     assert report[0].corrected == 1
-    assert points(mapped(source, points=tmp_path / "2.xlsx"))["Benefits"] == ["r0", "r1", "r2", "r7", "r8"]
+    assert points(mapped(source, points=tmp_path / "2.xlsx"))["Benefits"] == ["r0", *expected["Benefits"]]
 
 
 def test_each_question_has_its_own_points_in_the_list(tmp_path):

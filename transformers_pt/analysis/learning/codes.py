@@ -22,12 +22,18 @@ _INTERCEPT, _MATCHED, _LIKENESS, _OPPOSED = -3.6, 1.6, 0.9, -1.5
 #: F1 is highest at a probability of half of F1, and a regression's best fit understates what is rare.
 _LINE = -1.4
 #: The start keeps this far from the line, on the models' side of it. So it takes evidence to change a label.
-_ABOVE, _BELOW = 1.2, 0.5
+_ABOVE, _BELOW = 1.2, 0.6
 #: The spread of what may be learnt: for all comments, the matches, the likeness, the length and the side.
 _OF_FACTS = (1.0, 1.0, 0.45, 0.55, 0.5)
 _OF_TEXT = 2.8
-_FIRMNESS = (8.0, 2.0)
+_FIRMNESS = (20.0, 6.0)
 _SIGNS = {"pro": 1, "con": -1}
+
+
+def signs_of(features: Features, findings: Findings) -> np.ndarray:
+    """1 for a comment that is pro before any decision, and -1 for one that is con."""
+    stances = findings.map.stances if findings.map else {}
+    return np.array([_SIGNS.get(stances.get(name, ("",))[0], 0) for name in features.positions])
 
 
 class LearntCode:
@@ -36,30 +42,33 @@ class LearntCode:
     def __init__(
         self,
         features: Features,
-        findings: Findings,
+        signs: np.ndarray,
         code: Code,
+        found: Sequence[Match],
         answers: Mapping[str, bool],
         drawn: Collection[str],
     ) -> None:
-        self._features, self._code, self._found = features, code, findings.matches.get(code.key, ())
-        self._is_matched = features.mask(each.comment for each in self._found)
+        """`signs` are as `signs_of` gives them, and `found` are the models' matches."""
+        self._features, self._code = features, code
+        self._is_matched = features.mask(each.comment for each in found)
         given = features.values(answers)
         self._is_open = np.isnan(given)
-        learnt = learn(features, self._question(findings), given, features.mask(drawn))
+        learnt = learn(features, self._question(signs), given, features.mask(drawn))
         #: Above 0 where a comment has the code, unless a person said otherwise.
         self.margins, self.chances = learnt.margins, learnt.chances
         if code.kind == POINT and not code.variants:  # a found point's headline makes it, by definition
-            is_headline = features.mask(each.comment for each in self._found[:1])
+            is_headline = features.mask(each.comment for each in found[:1])
             self.margins[is_headline & np.isfinite(self.margins)] = np.inf
         if code.must_have or code.must_not_have:
             is_barred = np.array([not allows(code, each) for each in features.comments], dtype=bool)
             self.margins[is_barred], self.chances[is_barred] = -np.inf, 0
+        # For choosing a sentence, what people accepted counts as much as all the rest.
+        parts = (given == 1, self._is_open & (self.margins > 0))
+        self._examples = np.sum([each / max(1, each.sum()) for each in parts], axis=0)
 
-    def _question(self, findings: Findings) -> Question:
+    def _question(self, signs: np.ndarray) -> Question:
         features, is_matched = self._features, self._is_matched
         likeness = features.likeness(self._code, is_matched)
-        stances = findings.map.stances if findings.map else {}
-        signs = np.nan_to_num(features.values({x: _SIGNS.get(own, 0) for x, (own, _) in stances.items()}))
         is_opposed = signs * _SIGNS.get(self._code.side, 0) < 0
         start = _INTERCEPT + _MATCHED * is_matched + _LIKENESS * likeness + _OPPOSED * is_opposed
         clear = np.where(is_matched, start.clip(min=_LINE + _ABOVE), start.clip(max=_LINE - _BELOW))
@@ -85,7 +94,7 @@ class LearntCode:
         return self._matches(self._features.without_copies(found)[:most])
 
     def _matches(self, positions: Sequence[int]) -> list[Match]:
-        spans = self._features.sentences(positions, self._code, self._is_matched)
+        spans = self._features.sentences(positions, self._code, self._examples)
         chances = sigmoid(self.margins[positions] + _LINE).tolist()
         names = [self._features.comments[at].id for at in positions]
         return list(map(Match, names, chances, spans))

@@ -48,6 +48,7 @@ class Features:
         self.lengths = _standard(np.log1p(list(map(len, texts))))
         self.authors = _tf_idf(_numbered(x.person or (x.id,) for x in self.comments)[:, None].tolist())
         letters = findings.copies | {name: name for name in findings.copies.values()}
+        self.is_letter = self.mask(letters)
         #: The same for a letter and its copies, and for the same words in answer to the same comment.
         self.families = _numbered(
             letters.get(each.id) or (each.parent, *(words(text) or [text]))
@@ -78,31 +79,34 @@ class Features:
         firsts = np.unique(self.families[positions], return_index=True)[1]
         return [positions[at] for at in sorted(firsts)]
 
-    def likeness(self, code: Code, is_member: np.ndarray) -> np.ndarray:
-        """To the code's wordings and its members, in standard deviations."""
-        direction, terms = self._towards(code, is_member)
+    def likeness(self, code: Code, members: np.ndarray) -> np.ndarray:
+        """To the code's wordings and its members, in standard deviations. `members` weighs each comment."""
+        direction, terms = self._towards(code, members)
         of_vectors = _standard(self._by_comment(np.maximum, self._sentences @ direction))
         return _standard(of_vectors + _OF_WORDS * _standard(self.words @ terms))
 
-    def sentences(self, positions: Iterable[int], code: Code, is_member: np.ndarray) -> list[Span | None]:
+    def sentences(self, positions: Iterable[int], code: Code, members: np.ndarray) -> list[Span | None]:
         """For each of those comments, its own sentence that is most like the code."""
-        direction, terms = self._towards(code, is_member)
+        direction, terms = self._towards(code, members)
         cosines = self._sentences @ direction
 
         def best(at: int) -> Span | None:
-            if (comment := self.comments[at]).id in self._stored.comments:
-                fits = dict(zip(self._own_spans(at), cosines[self._starts[at] :], strict=False))
-            else:
-                texts = own_sentences(comment.text, self._language, comment.plain)
-                fits = {span: terms[self._columns(text)].sum() for span, text in texts.items()}
+            comment, spans = self.comments[at], self._own_spans(at)
+            fits = dict(zip(spans, cosines[self._starts[at] :], strict=False))
+            if comment.id not in self._stored.comments:
+                fits = dict.fromkeys(own_sentences(comment.text, self._language, comment.plain), 0)
+            for start, end in fits if len(fits) > 1 else ():
+                shared = terms[self._columns(comment.text[start:end])]
+                fits[start, end] += shared.sum() / max(1, len(shared)) ** 0.5
             return max(fits, key=fits.__getitem__, default=None)
 
         return list(map(best, positions))
 
-    def _towards(self, code: Code, is_member: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The code among the vectors, and among the words."""
+    def _towards(self, code: Code, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its wordings and what sets its members apart: among the vectors, and among the words."""
         wording = self._stored.unpacked([self._stored.codes.get(code.key, "")])[1].sum(axis=0)
-        terms, members = np.zeros(self.words.shape[1], np.float32), is_member.astype(np.float32)
+        terms = np.zeros(self.words.shape[1], np.float32)
+        members = (members - members.sum() / max(1, len(self))).astype(np.float32)
         terms[self._columns(" ".join((*(code.variants or [code.label]), *code.examples, *code.words)))] = 1
         return unit(wording + unit(members @ self.vectors)), unit(terms) + unit(members @ self.words)
 

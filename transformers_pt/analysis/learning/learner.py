@@ -49,10 +49,20 @@ def learn(features: Features, question: Question, answers: np.ndarray, is_drawn:
         is_on_side = (question.start > question.line) == side
         stays = is_on_side[:, None] & ~is_taught[is_on_side & (answers != side)].any(axis=0)
         odds[stays] = safer(odds, question.start[:, None])[stays]
-    votes = np.nan_to_num(2 * answers - 1)
-    of_copies = np.bincount(features.families, votes)[features.families] - votes
+    of_copies = _of_copies(features, answers)
     odds[of_copies > 0], odds[of_copies < 0] = np.inf, -np.inf
     return Learnt(odds[:, _FOLDS] - question.line, sigmoid(odds[np.arange(len(odds)), folds]))
+
+
+def _of_copies(features: Features, answers: np.ndarray) -> np.ndarray:
+    """The lead of yes over no among each comment's copies.
+
+    A short answer such as "Nothing" is no letter, and may mean something else from another person. So one
+    answer does not speak for all who wrote it, but two do.
+    """
+    votes = np.nan_to_num(2 * answers - 1)
+    lead = np.bincount(features.families, votes)[features.families] - votes
+    return lead * (features.is_letter | (np.abs(lead) > 1))
 
 
 def _held(
@@ -78,6 +88,5 @@ def _held(
     # A systematic sample, in which those near the line are the likeliest.
     steps = np.cumsum((nearness * is_on_side)[features.shuffled])
     weights[features.shuffled] = np.diff(np.round(steps * _HELD / steps[-1]), prepend=0)[:, None]
-    for column, own in enumerate(is_taught.T):
-        weights[np.isin(features.families, features.families[own]), column] = 0
+    weights[is_taught] = 0
     return weights * question.firmness[side] * excess**2 / weights.sum(axis=0).clip(1)

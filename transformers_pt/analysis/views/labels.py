@@ -173,8 +173,15 @@ class Labelled:
     def _learnt_code(self, code: Code) -> "learning.LearntCode":
         if code.key not in self._learnt:
             given, drawn = self._of_kept(self.answers(code)), self._samples.drawn(code.key)
-            self._learnt[code.key] = learning.LearntCode(self._features, self.findings, code, given, drawn)
+            found = self.findings.matches.get(code.key, ())
+            self._learnt[code.key] = learning.LearntCode(
+                self._features, self._signs, code, found, given, drawn
+            )
         return self._learnt[code.key]
+
+    @cached_property
+    def _signs(self) -> np.ndarray:
+        return learning.signs_of(self._features, self.findings)
 
     @cached_property
     def _learnt_sides(self) -> "learning.LearntSides":
