@@ -119,7 +119,8 @@ def downloaded(page, name, path):
 def test_from_a_file_to_a_briefing(page, tmp_path):
     path = tmp_path / "survey.frames"
     with servers.thread(Client(path, survey(tmp_path / "survey.csv")).application) as server:
-        page.goto(server.address)
+        page.goto(invitation := server.invitation())
+        assert servers.ask(invitation, "/")[0] == 403
         set_up(page)
         edit_themes(page)
         check(page)
@@ -166,8 +167,6 @@ def test_two_tabs_check_at_once_though_a_reply_is_lost(page, saved):
             tab.goto(f"{server.address}check?by={by}&kind=stance&kind=point")
         page.route("**/change", lambda route: (route.fetch(), route.abort()), times=1)
         first, second = answer(page, "1", "0"), answer(other, "2", "0")
-        page.goto(f"{server.address}themes")
-        other.goto(f"{server.address}check?by=B&kind=stance&kind=point")
         assert answer(other, "1", "s", "h", "o", "Enter") == first != second
         expect(other.locator("#agreement")).to_contain_text("Sides: 1 of 1 the same")
         expect(other.locator("#agreement")).to_contain_text("either ticked: 0 of 1")

@@ -84,6 +84,23 @@ def test_a_split_parts_what_was_merged(client):
     assert COST in texts(client, "No money is saved") - texts(client, FAIR) and FAIR in texts(client, FAIR)
 
 
+def test_a_subject_can_be_made_stricter_or_looser(client):
+    client.post("add", kind="subject", name=FAIR)
+    key, sizes = client.labelled.subjects[-1].key, []
+    for strictness in (0.9, 0, -1):
+        client.post("define", code=key, strictness=strictness)
+        sizes.append(len(client.labelled.members(client.labelled.code(key))))
+    assert sizes[0] <= sizes[1] < sizes[2]
+
+
+def test_a_reply_is_checked_with_its_parent(tmp_path):
+    rows = [f"c{n},{f'c{n - 1}' * bool(n)},{text}" for n, text in enumerate([FAIR, COST, AIR])]
+    (source := tmp_path / "survey.csv").write_text("\n".join(["id,parent,text", *rows]))
+    client = set_up(Client(tmp_path / "survey.frames", source))
+    page = client.get("/check?by=A&kind=stance&skip=c0&skip=c2")
+    assert [page.select_one(each).text.strip() for each in (".parent .prose", "#comment")] == [FAIR, COST]
+
+
 def test_edits_and_stars_outlive_late_responses(client, source):
     client.post("add", kind="subject", name=PETS)
     client.post("rename", code=client.key(FAIR), name="Access to work")

@@ -51,14 +51,19 @@ def run(args: argparse.Namespace) -> None:
     token = token_for(path)
     # An open tab finds its server again after a restart, and two reviews do not want the same port.
     port = _PORTS[int(token[:4], 16) % len(_PORTS)] if args.port is None else args.port
-    server = Server(reviewing(review), token, port)
+    try:
+        server = Server(reviewing(review), token, port)
+    except FramesError as error:
+        raise FramesError(
+            f"{error} If {path} is open already, go to the address that was printed."
+        ) from error
     review.mapper.start()
     if not session.state.findings:
         threading.Thread(target=review.preparation.load_models, daemon=True).start()
     logger.info("Everything is saved in %s as you go. Ctrl-C stops, and the same command resumes.", path)
     print(server.address, flush=True)
     if not args.no_browser:
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[server.invitation()], daemon=True).start()
     try:
         server.run()
     finally:

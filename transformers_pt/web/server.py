@@ -5,6 +5,8 @@ import logging
 import secrets
 import tempfile
 from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
 
 import flask
 import waitress
@@ -24,11 +26,11 @@ class Server:
 
     def __init__(self, application: flask.Flask, token: str, port: int) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait is no news
-        behind_token = DispatcherMiddleware(flask.Response(REFUSED, 403), {f"/{token}": application})
+        self._mounts: dict[str, Any] = {f"/{token}": application}
         self._sockets: dict = {}
         try:
             self._server = waitress.create_server(
-                behind_token,
+                DispatcherMiddleware(flask.Response(REFUSED, 403), self._mounts),
                 self._sockets,
                 host="127.0.0.1",
                 port=port,
@@ -39,6 +41,17 @@ class Server:
             wasyncore.close_all(self._sockets)
             raise FramesError(f"Port {port} cannot be used: {error}. Choose another with --port.") from error
         self.address = f"http://127.0.0.1:{self._server.effective_port}/{token}/"
+
+    def invitation(self) -> str:
+        """An address that leads to the page once. Other users can read the command that starts a browser."""
+        path = f"/{secrets.token_hex(16)}"
+
+        def accept(*request: Any) -> Any:
+            is_first = self._mounts.pop(path, None)
+            return (flask.redirect(self.address, 303) if is_first else flask.Response(REFUSED, 403))(*request)
+
+        self._mounts[path] = accept
+        return urljoin(self.address, path)
 
     def run(self) -> None:
         """Until Ctrl-C, or `stop`."""

@@ -63,6 +63,9 @@ class History:
     def _of_kind(self, kind: str) -> Iterator[Made]:
         return (each for each in self._made.values() if each.row.label.startswith(kind))
 
+    def what(self, id: str) -> str:
+        return self._made[id].row.name if id in self else ""
+
     def added(self, id: str) -> str:
         """The key of the code that the change added last."""
         reversal = self._made[id].reversal

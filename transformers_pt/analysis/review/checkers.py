@@ -43,30 +43,29 @@ class Checkers:
         self._lock = threading.Lock()
 
     def next(
-        self, state: State, discussion: str, by: str, kinds: Collection[str], after: str = ""
+        self, state: State, discussion: str, by: str, kinds: Collection[str], skipped: Collection[str] = ()
     ) -> Task | None:
-        """The first in the random order, past the comment `after`, that this person should answer for."""
+        """The first in the random order that this person should answer for, and has not `skipped`."""
         labelled = state.labelled(discussion)
         said = _said(labelled, state.history.decisions)
         with self._lock:
             recent = (x for name, x in self._shown.items() if name != by and time.monotonic() - x[2] < _HELD)
-            held = {comment for where, comment, _ in recent if where == discussion}
-            task = next((x for x in _tasks(labelled, said, by, kinds, after) if x.comment not in held), None)
+            held = {*skipped, *(comment for where, comment, _ in recent if where == discussion)}
+            task = next((x for x in _tasks(labelled, said, by, kinds) if x.comment not in held), None)
             self._shown[by] = (discussion, task.comment if task else "", time.monotonic())
         return task
 
 
 def open_comments(labelled: Labelled, kinds: Collection[str]) -> list[str]:
     """Those that lack an answer, in the random order."""
-    return [each.comment for each in _tasks(labelled, {}, "", kinds, "")]
+    return [each.comment for each in _tasks(labelled, {}, "", kinds)]
 
 
-def _tasks(labelled: Labelled, said: _Said, by: str, kinds: Collection[str], after: str) -> Iterator[Task]:
+def _tasks(labelled: Labelled, said: _Said, by: str, kinds: Collection[str]) -> Iterator[Task]:
     asked = {kind: own for kind, own in checks.asked(labelled).items() if kind in kinds}
-    codes, order = [code for own in asked.values() for code in own], labelled.order
+    codes = [code for own in asked.values() for code in own]
     answers = [labelled.answers(code) for code in codes]
-    for rank in range(order.index(after) + 1 if after in order else 0, len(order)):
-        name = order[rank]
+    for rank, name in enumerate(labelled.order):
         if rank % SHARED == 0 and len(said.get(name, ())) == 1 and by not in said[name]:
             task = Task(name, STANCE in asked, codes)
         elif name in labelled.decided:

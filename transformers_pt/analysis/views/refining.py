@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from transformers_pt.analysis import learning
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
 from transformers_pt.text.cleaning import clean_text
 from transformers_pt.text.words import words
+
+_FEWEST_NEAR = 10
 
 
 def allows(code: Code, comment: Comment) -> bool:
@@ -24,6 +27,9 @@ def refined(findings: Findings) -> Findings:
     comments = {each.id: each for each in findings.discussion.comments}
     matches, entries = dict(findings.matches), dict(findings.entries)
     for code in codes:
+        if code.is_subject and code.strictness < 0:
+            likely = (x for x in _near_misses(findings, code) if not comments[x.comment].confidential)
+            entries[code.key] = (*entries.get(code.key, ()), *likely)
         found, others = (
             [x for x in own.get(code.key, ()) if allows(code, comments[x.comment])]
             for own in (matches, entries)
@@ -33,6 +39,12 @@ def refined(findings: Findings) -> Findings:
         kept = _best(found, min(1, 1 - code.strictness)) + _best(near, max(0, -code.strictness))
         matches[code.key], entries[code.key] = tuple(kept), tuple(others)
     return replace(findings, matches=matches, entries=entries)
+
+
+def _near_misses(findings: Findings, code: Code) -> list[Match]:
+    """No model notes a subject's. These are the comments that are most like its matches, and as many."""
+    untaught = learning.LearntCode(learning.features_of(findings), findings, code, {}, ())
+    return untaught.nearest(max(_FEWEST_NEAR, len(findings.matches.get(code.key, ()))), members=False)
 
 
 def _best(matches: list[Match], share: float) -> list[Match]:

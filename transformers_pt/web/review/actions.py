@@ -40,7 +40,7 @@ def take(review: Review, form: Form) -> str:
         )
     if action in ("add", "split") and (added := session.state.history.added(own_id)):
         return link(q=form["q"], code=added)
-    return link(q=form["q"], code=form["into"]) if action == "merge" else form.get("next", "")
+    return link(q=form["q"], code=form["into"]) if action == "merge" else ""
 
 
 def _check(state: State, form: Form) -> Change:

@@ -19,8 +19,8 @@ def step(page: Page) -> str:
         return page.render(
             "check-start.html", place=place, asked=checks.asked(labelled), total=len(labelled.kept)
         )
-    after = arguments.get("after", "")
-    task = page.review.checkers.next(page.state, page.question, checker(by), kinds, after)
+    skipped = arguments.getlist("skip")
+    task = page.review.checkers.next(page.state, page.question, checker(by), kinds, skipped)
     if task is None:
         return page.render("check-end.html", place=place, left=len(checkers.open_comments(labelled, kinds)))
     comment, keys = labelled.comments[task.comment], {code.key for code in task.codes}
@@ -29,6 +29,7 @@ def step(page: Page) -> str:
         "check.html",
         place=place,
         task=task,
+        skipped=skipped,
         comment=comment,
         key=labelled.keys[task.comment],
         parent=parent if parent and not parent.withdrawn else None,

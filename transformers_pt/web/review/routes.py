@@ -50,6 +50,7 @@ def reviewing(review: Review) -> flask.Flask:
     @app.post("/change")
     def change() -> ResponseReturnValue:
         following = actions.take(review, request.form)
-        return {"next": following, "status": review.status(request.form.get("by", ""))}
+        what = review.session.state.history.what(request.form["id"])
+        return {"next": following, "what": what, "status": review.status(request.form.get("by", ""))}
 
     return app

@@ -24,7 +24,9 @@ def step(page: Page) -> str:
         listed = lists.containing(labelled, listed, search)
     repeats = {} if code else lists.repeats(labelled, listed)
     listed = listed if code else dict.fromkeys(repeats)
-    start = max(0, min(arguments.get("start", 0, int), len(listed) - 1))
+    names = list(listed)
+    # Rejected comments leave the list, so a page is known by its first comment and not by its number.
+    start = names.index(arguments["from"]) if arguments.get("from") in listed else 0
     return page.render(
         "themes.html",
         code=code,
@@ -42,7 +44,8 @@ def step(page: Page) -> str:
         repeats=repeats,
         search=search,
         start=start,
-        size=_PAGE,
+        earlier=names[max(0, start - _PAGE)] if start else "",
+        later="".join(names[start + _PAGE : start + _PAGE + 1]),
         total=len(listed),
         entries=lists.entries(labelled, list(listed.items())[start : start + _PAGE], code),
     )

@@ -20,7 +20,7 @@ async function submit(form, fields) {
   form.ariaBusy = null;
   if (!reply) form.dataset.sent = "";
   if (!reply || location.href !== place) return;
-  say(reply.status.last?.what ?? "");
+  if (reply.what) say(`Done: ${reply.what}`);
   const next = new URL(reply.next || place, place);
   if (next.pathname !== location.pathname) location.assign(next);
   else if (form.dataset.redraw && !reply.next) await redraw(form.dataset.redraw.split(" "));

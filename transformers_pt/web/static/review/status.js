@@ -7,11 +7,12 @@ const { root } = document.body.dataset;
 const [saved, unsaved, refusal, undo, job] = ["saved", "unsaved", "refusal", "undo", "job"].map((id) =>
   document.getElementById(id),
 );
-const POLL = 1000; // milliseconds
+const [POLL, SHOWN] = [1000, 6000]; // milliseconds
 
 let { version, stage } = document.body.dataset;
 let last = null; // the change that Undo takes back, as {id, what}
 let saves = 0;
+let fading;
 let isGone = false;
 
 export const checker = () => new URLSearchParams(location.search).get("by") ?? "";
@@ -82,14 +83,15 @@ async function takeBack() {
   const { id, what } = last;
   const reply = await send({ action: "undo", change: id, by: checker() }, `Undo: ${what}`);
   if (!reply) return;
-  const address = new URL(location.href);
-  address.searchParams.delete("after");
-  await show(address, "replaceState");
-  say(`Undone: ${what}.`);
+  await show(location.href, null);
+  say(`Undone: ${what}`);
 }
 
 export function say(text) {
-  document.getElementById("said").textContent = text;
+  const said = document.getElementById("said");
+  said.textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => (said.textContent = ""), SHOWN);
 }
 
 export function watch() {
