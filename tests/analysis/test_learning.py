@@ -1,6 +1,10 @@
 """Decisions improve the labels of other comments. The answers are made up, and their themes are known."""
 
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -207,3 +211,23 @@ def test_the_order_of_the_input_plays_no_part(analysis):
         answer(each, each.to_check(12))
         pick(each, LATE, YES, saying("timetable")[:2])
     assert members(analysis) == members(other)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("texts", [["N/A", "n/a"], ["Buses are good."], ["the the", "👍 x"]])
+def test_next_to_nothing_can_be_learnt_from(texts):
+    table = pd.DataFrame({"text": texts})
+    sheet = tp.map_arguments(table, title=CLAIM, language="en").labels()
+    sheet.loc[0, ["status", "stance", "points"]] = "kept", "con", "Mine"
+    report = tp.map_arguments(table, title=CLAIM, language="en", corrections=sheet)
+    assert (report[0].points[0].text, report[0].labels[0].stance) == ("Mine", "con")
+    assert len(report._analysis.to_teach(3)) <= len(texts)
+
+
+def test_an_analysis_of_format_1_learns_with_no_model_library(tmp_path):
+    old = tp.Analysis(shutil.copy(Path(__file__).with_name("version-1.frames"), tmp_path))
+    old.record(old.to_teach(2).assign(stance="con", frames=[["Economic"], []]))
+    script = "import sys; from transformers_pt.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, "map", old.path], capture_output=True, text=True)
+    modules = set(done.stdout.split())
+    assert "scipy.sparse" in modules and not modules & {"torch", "onnxruntime", "pyterrier", "sklearn"}

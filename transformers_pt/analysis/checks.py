@@ -80,7 +80,7 @@ def most_telling(every: Sequence[Labelled], n: int) -> list[tuple[Labelled, Comm
     found = [
         (worth, each, each.comments[name])
         for each in every
-        for name, worth in each.most_telling(_begun(each), pending(each), n).items()
+        for name, worth in each.learning.most_telling(_begun(each), pending(each), n).items()
     ]
     return [(each, comment) for _, each, comment in sorted(found, key=lambda x: -x[0])[:n]]
 

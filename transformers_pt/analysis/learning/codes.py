@@ -8,13 +8,15 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from transformers_pt.analysis.findings import Findings, Match
+from transformers_pt.analysis.findings import Match
 from transformers_pt.analysis.learning.features import Features
 from transformers_pt.analysis.learning.learner import Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
 from transformers_pt.analysis.views.refining import allows
 from transformers_pt.core.codes import POINT, Code
 from transformers_pt.models.vectors import sigmoid
+
+SIGNS = {"pro": 1, "con": -1}
 
 #: Before any decision, the log-odds are a weighted sum: of whether the models matched the comment, of its
 #: likeness to the code, and of whether it is on the other side.
@@ -27,13 +29,6 @@ _ABOVE, _BELOW = 1.2, 0.6
 _OF_FACTS = (1.0, 1.0, 0.45, 0.55, 0.5)
 _OF_TEXT = 2.8
 _FIRMNESS = (20.0, 6.0)
-_SIGNS = {"pro": 1, "con": -1}
-
-
-def signs_of(features: Features, findings: Findings) -> np.ndarray:
-    """1 for a comment that is pro before any decision, and -1 for one that is con."""
-    stances = findings.map.stances if findings.map else {}
-    return np.array([_SIGNS.get(stances.get(name, ("",))[0], 0) for name in features.positions])
 
 
 class LearntCode:
@@ -48,7 +43,7 @@ class LearntCode:
         answers: Mapping[str, bool],
         drawn: Collection[str],
     ) -> None:
-        """`signs` are as `signs_of` gives them, and `found` are the models' matches."""
+        """`signs` stand for the comments' sides, and `found` are the models' matches."""
         self._features, self._code = features, code
         self._is_matched = features.mask(each.comment for each in found)
         given = features.values(answers)
@@ -69,7 +64,7 @@ class LearntCode:
     def _question(self, signs: np.ndarray) -> Question:
         features, is_matched = self._features, self._is_matched
         likeness = features.likeness(self._code, is_matched)
-        is_opposed = signs * _SIGNS.get(self._code.side, 0) < 0
+        is_opposed = signs * SIGNS.get(self._code.side, 0) < 0
         start = _INTERCEPT + _MATCHED * is_matched + _LIKENESS * likeness + _OPPOSED * is_opposed
         clear = np.where(is_matched, start.clip(min=_LINE + _ABOVE), start.clip(max=_LINE - _BELOW))
         start = clear + 0.1 * np.tanh(start - clear)  # so that those which were moved keep their order
@@ -83,9 +78,10 @@ class LearntCode:
         return {self._features.comments[at].id for at in np.flatnonzero(is_removed)}
 
     def added(self) -> list[Match]:
-        """The undecided comments that count now, best first. Each has a sentence of its own to show."""
+        """The undecided comments that count now, best first. All but copies need a sentence to show."""
         found = self._features.ranked(self._is_open & ~self._is_matched & (self.margins > 0), -self.margins)
-        return [each for each in self._matches(found) if each.span]
+        copies = {self._features.comments[at].id for at in found if np.isinf(self.margins[at])}
+        return [each for each in self._matches(found) if each.span or each.comment in copies]
 
     def nearest(self, most: int, *, members: bool) -> list[Match]:
         """The undecided comments that are nearest to the line, on one side of it, without their copies."""

@@ -1,6 +1,6 @@
 """Each comment's side, after what people decided: whether it takes one, and if so which."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -26,17 +26,16 @@ class LearntSides:
     def __init__(
         self,
         features: Features,
-        found: Mapping[str, tuple[str, float]],
+        found: Sequence[tuple[str, float]],
         answers: Mapping[str, str],
         drawn: Collection[str],
     ) -> None:
         """`found` has the models' stances, each with its probability of being pro."""
-        own = [found.get(each.id, ("unclear", 0.5)) for each in features.comments]
-        stances, is_drawn = np.array([each for each, _ in own], dtype=str), features.mask(drawn)
+        stances, is_drawn = np.array([each for each, _ in found], dtype=str), features.mask(drawn)
         sided = {name: each != "none" for name, each in answers.items() if each != "unclear"}
         pro = {name: each == "pro" for name, each in answers.items() if each in ("pro", "con")}
         of_side = _question(features, np.array([_TAKES_SIDE[each] for each in stances]))
-        of_pro = _question(features, _odds_of_pro(stances, np.array([chance for _, chance in own])))
+        of_pro = _question(features, _odds_of_pro(stances, np.array([chance for _, chance in found])))
         self._sided = learn(features, of_side, features.values(sided), is_drawn)
         self._pro = learn(features, of_pro, features.values(pro), is_drawn)
         is_pro, is_con = self._pro.margins > _SURE, self._pro.margins < -_SURE

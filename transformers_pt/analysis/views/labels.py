@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from transformers_pt.analysis import learning
 from transformers_pt.analysis.decisions import NO, STANCE, STAR, STATUS, YES, Decision, by_comment
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.options import Options
@@ -33,7 +32,8 @@ from transformers_pt.text.cleaning import gone
 from transformers_pt.text.contact_details import masked
 from transformers_pt.text.non_opinions import is_taken_down
 
-Answer = TypeVar("Answer", bool, str)
+if TYPE_CHECKING:
+    from transformers_pt.analysis.learning.discussion import Learning
 
 _MOST_NAMED = 3
 _MOST_LISTED = 100
@@ -68,7 +68,6 @@ class Labelled:
         self._known = {f"{POINT}:{point_id(x)}": p for p in self.points for x in (p.label, *p.variants)}
         self._known |= heads
         self._strange: dict[str, Decision] = {}
-        self._learnt: dict[str, learning.LearntCode] = {}
         self._members: dict[str, list[Match]] = {}
         names = {key: name for name, key in self.keys.items()} if self.log else {}
         own = [each for each in self.log if each.comment in names and each.label != STAR]
@@ -170,52 +169,22 @@ class Labelled:
     def has_stated_sides(self) -> bool:
         return bool(self.map and self.map.claim and self.map.evidence == STATED)
 
-    def _learnt_code(self, code: Code) -> "learning.LearntCode":
-        if code.key not in self._learnt:
-            given, drawn = self._of_kept(self.answers(code)), self._samples.drawn(code.key)
-            found = self.findings.matches.get(code.key, ())
-            self._learnt[code.key] = learning.LearntCode(
-                self._features, self._signs, code, found, given, drawn
-            )
-        return self._learnt[code.key]
-
     @cached_property
-    def _signs(self) -> np.ndarray:
-        return learning.signs_of(self._features, self.findings)
+    def learning(self) -> "Learning":
+        from transformers_pt.analysis.learning.discussion import Learning  # only decisions need SciPy
 
-    @cached_property
-    def _learnt_sides(self) -> "learning.LearntSides":
-        given, found = self._of_kept(self.decided_stances), self.map.stances if self.map else {}
-        return learning.LearntSides(self._features, found, given, self._samples.drawn(STANCE))
-
-    @cached_property
-    def _learns_sides(self) -> bool:
-        return bool(self.map and self.decided_stances) and not self.has_stated_sides
-
-    @cached_property
-    def _features(self) -> "learning.Features":
-        return learning.features_of(self._unmerged)
-
-    def _of_kept(self, answers: Mapping[str, Answer]) -> dict[str, Answer]:
-        return {name: each for name, each in answers.items() if self.status(name) == KEPT}
-
-    def _for_kept(self, chances: np.ndarray) -> np.ndarray:
-        """The models have not read a comment that a person restored."""
-        return np.append(chances, 0)[self._places]
-
-    @cached_property
-    def _places(self) -> np.ndarray:
-        return np.array([self._features.positions.get(name, -1) for name in self.kept], dtype=int)
+        decided = self._answers, self.decided_stances, self._samples.drawn
+        return Learning(self._unmerged, self.findings, self.kept, *decided)
 
     def chances(self, code: Code) -> np.ndarray:
         """The probability that each of `kept` has the code, made without any decision on that comment."""
-        return self._for_kept(self._learnt_code(code).chances)
+        return self.learning.for_kept(self.learning.code(code).chances)
 
     def stance_chances(self, stance: str) -> np.ndarray:
         """Likewise."""
         if self.map and self.has_stated_sides:
             return np.array([self.map.stances.get(x, ("unclear",))[0] == stance for x in self.kept], float)
-        return self._for_kept(self._learnt_sides.chances(stance))
+        return self.learning.for_kept(self.learning.sides.chances(stance))
 
     def near_misses(self, code: Code) -> list[Match]:
         """The undecided comments that come nearest to having the code."""
@@ -227,14 +196,8 @@ class Labelled:
         return [each for pair in both for each in pair if each][:_MOST_LISTED]
 
     def _nearest(self, code: Code, members: bool) -> list[Match]:
-        found = self._learnt_code(code).nearest(_MOST_LISTED, members=members)
+        found = self.learning.code(code).nearest(_MOST_LISTED, members=members)
         return [each for each in found if self._may_have(code, each.comment)]
-
-    def most_telling(self, asked: Mapping[str, list[Code]], among: Iterable[str], n: int) -> dict[str, float]:
-        """By id, the comments whose answers would teach most, and how much. `asked` has the codes by kind."""
-        margins = [self._learnt_code(code).margins for own in asked.values() for code in own]
-        margins += [self._learnt_sides.margins] if STANCE in asked else []
-        return learning.most_telling(self._features, margins, among, n)
 
     @cached_property
     def _samples(self) -> Samples:
@@ -287,10 +250,10 @@ class Labelled:
         matched = {each.comment for each in found}
         added = [Match(name, 1.0, None) for name, has in answers.items() if has and name not in matched]
         added.sort(key=lambda each: each.comment in self.findings.dropped)
-        removed = self._learnt_code(code).removed() if answers else set()
+        removed = self.learning.code(code).removed() if answers else set()
         return [
             each
-            for each in (*found, *added, *(self._learnt_code(code).added() if answers else ()))
+            for each in (*found, *added, *(self.learning.code(code).added() if answers else ()))
             if answers.get(each.comment, each.comment not in removed) and self._may_have(code, each.comment)
         ]
 
@@ -350,8 +313,8 @@ class Labelled:
         if not (self.map and self.claim) or name in self.unsampled:
             return None
         decided = self.decided.get(name, {}).get(STANCE)
-        if not decided and self._learns_sides:
-            return self._learnt_sides.stances.get(name, "unclear")
+        if not decided and self.decided_stances and not self.has_stated_sides:
+            return self.learning.sides.stances.get(name, "unclear")
         return decided.value if decided else self.map.stances.get(name, ("unclear",))[0]
 
     def _side_group(self, name: str) -> list[str]:
