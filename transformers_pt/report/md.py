@@ -89,16 +89,18 @@ def _subjects(result: Result) -> Iterator[str]:
     own = [x for at, x in enumerate(entries) if x.points or (found and at < subject_wording.FIRST_SUBJECTS)]
     for each in own:
         yield from (f"### {_text(each.subject.label)}", _text(sizes[each.subject]))
-        yield _points(each.points, found) if found and each.points else _text(_example(each))
-    if rows := [(x.subject.label, sizes[x.subject], _example(x)) for x in entries if x not in own]:
+        yield _points(each.points, found) if found and each.points else _text(_example(each, result))
+    if rows := [(x.subject.label, sizes[x.subject], _example(x, result)) for x in entries if x not in own]:
         yield "### Smaller subjects" if own else ""
         yield _table(["Subject", "Discussed in", "For example"], rows)
     if found and (others := subject_wording.others(result)):
         yield from (f"## {subject_wording.OTHERS}", _points(others, found))
 
 
-def _example(entry: subject_wording.Entry) -> str:
-    return f"“{entry.quote}” (comment {entry.lead.id})" if entry.lead else wording.ALL_CONFIDENTIAL
+def _example(entry: subject_wording.Entry, result: Result) -> str:
+    if entry.lead:
+        return f"“{entry.quote}” (comment {entry.lead.id})"
+    return wording.ALL_CONFIDENTIAL if result.subjects else ""
 
 
 def _groups(result: Result) -> Iterator[str]:

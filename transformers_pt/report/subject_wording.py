@@ -21,7 +21,8 @@ _LITTLE = 0.75  # of the comments
 class Entry(NamedTuple):
     subject: Code
     tally: Tally
-    #: The best comment that may be published, and the offsets of its sentence on the subject.
+    #: The best comment that may be published, and the offsets of its sentence on the subject. Subjects in
+    #: the place of the frames have none.
     lead: Comment | None
     span: tuple[int, int] | None
     points: tuple[Point, ...]
@@ -86,7 +87,11 @@ def cover(result: Result) -> tuple[str, str]:
 
 
 def coverage(result: Result) -> str:
-    return f"{' '.join(cover(result))}. {wording.several('subject')}"
+    return f"{' '.join(cover(result))}. {note(result)}"
+
+
+def note(result: Result) -> str:
+    return f"{wording.several('subject')} {wording.absent(result) * replace_frames(result)}".rstrip()
 
 
 def smaller(rest: list[Entry]) -> str:

@@ -172,7 +172,12 @@ def _subjects(result: Result, screen: _Screen) -> Iterator[str]:
         yield from screen.heading(subject_wording.heading(result))
     for each in first:
         yield from _bars(result, kind, [each.subject], screen)
-        yield from [*_points(each.points, result, screen), ""] if each.points else []
+        if map_of(result):
+            example = f"For example: “{each.quote}” (comment {each.lead.id})" if each.lead else ""
+            yield from (
+                _points(each.points, result, screen) if each.points else screen.say(example, _DIM, "  ")
+            )
+            yield ""
     if rest:
         listed = (f"{each.subject.label} ({ranges.brief(result, kind, each.subject.id)})" for each in rest)
         yield from screen.say(f"{subject_wording.smaller(rest)}: {'; '.join(listed)}.")

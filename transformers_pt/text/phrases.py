@@ -14,7 +14,7 @@ from transformers_pt.text.words import MARKS
 _BREAK = re.compile(rf"[^\w{MARKS} -]| -")
 _MENTION = re.compile(r"(?:(?<![\w/])(?:@|/?u/)[\w.-]++|^\+ ?\w++(?: [A-Z]\w++){0,2})")
 _TOKEN = re.compile(r"\w[\w-]*+")
-_NO_NOUN = re.compile(r"(?:\w\w[^e]ed|[^ibp]ly|ful|ous|less)$")
+_NO_NOUN = re.compile(r"(?:\w\w[^e]ed|[^ibp]ly|\w{3}(?:ible|ural|ical)|ful|ous|less)$")
 _LONGEST = 3  # words, of a phrase or of a user's name
 
 _AND = {"en": " and ", "de": " und ", "es": " y ", "fr": " et ", "it": " e ", "pt": " e ", "nl": " en "}

@@ -11,8 +11,8 @@ from transformers_pt.models.vectors import unit
 #: Any of these will do: the cosine of their labels, or that of their words, or the mean of the latter and
 #: that of their sentences.
 _LABELS, _WORDS, _BOTH = 0.6, 0.66, 0.55
-#: So will this share of the smaller one's sentences having one of the larger one's best words.
-_USED, _BEST_WORDS = 0.7, 2
+#: So will this share of the smaller one's sentences having a word that is in both labels.
+_USED = 0.7
 
 
 def joined(
@@ -24,12 +24,15 @@ def joined(
 
     def repeats(smaller: int, larger: int) -> bool:
         (rows, name), other = named[smaller], named[larger][1]
-        of_words, best = name.vector @ other.vector, [space.terms.of(x) for x in other.words[:_BEST_WORDS]]
+        of_words, shared = (
+            name.vector @ other.vector,
+            space.terms.of(name.label) & space.terms.of(other.label),
+        )
         return bool(
             labels[smaller] @ labels[larger] >= _LABELS
             or of_words >= _WORDS
             or (of_words + centres[smaller] @ centres[larger]) / 2 >= _BOTH
-            or np.mean([any(word <= terms[row] for word in best) for row in rows]) >= _USED
+            or np.mean([bool(shared & terms[row]) for row in rows]) >= _USED
         )
 
     terms, clusters = [space.terms.of(text) for text in texts], dict[int, np.ndarray]()

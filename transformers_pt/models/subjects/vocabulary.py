@@ -16,7 +16,8 @@ from transformers_pt.text.terms import Terms, initials
 _TOPIC, _OFTEN = 0.05, 5
 _WORDS, _PHRASES = 12, 8  # the most, for one cluster
 _LEAST_MARKS = 0.2  # of the best word's
-_BOUND = 0.16  # the least share of a word's uses that a phrase with it must have
+#: The least share of a word's uses that a phrase with it must have, and the same if it occurs only twice.
+_BOUND, _BOUND_IF_TWICE = 0.16, 0.5
 
 
 class Word(NamedTuple):
@@ -68,7 +69,8 @@ class Vocabulary:
         found = []
         for terms, own in sorted(uses.items(), key=lambda each: (len(each[0]) > 1, -len(each[1]), each[0])):
             users, marks = next(telling[term] for term in telling if term in terms)
-            if len(own) >= max(2, _BOUND * len(users)) and len(set(terms)) == len(terms):
+            least = max(2, (_BOUND if len(own) > 2 else _BOUND_IF_TWICE) * len(users))
+            if len(own) >= least and len(set(terms)) == len(terms):
                 (written, noun), share = _wording(own), min(1, len(own) / len(users))
                 has_topic = not self._topic.isdisjoint(terms)
                 found.append(Word(written, frozenset(terms), users, marks, share, noun, has_topic))
