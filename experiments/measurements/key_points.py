@@ -1,12 +1,20 @@
 """How well `map` finds points, counts given ones and reads stances, on subjects that it was not fitted on."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import partial
 
 import pandas as pd
 
-from measurements.loaders import substance
-from measurements.measures.points import f1, given_points, precision_and_reach, stance_scores
+from measurements.loaders import napire, nhs_fft, substance
+from measurements.loaders.coded import Coded
+from measurements.measures.points import (
+    codes_of_largest,
+    f1,
+    given_points,
+    precision_and_reach,
+    stance_scores,
+)
+from measurements.point_weights import point_weights
 from measurements.reading_sample import reading_sample
 from measurements.thread_stance import stances_given
 from transformers_pt.api import map_arguments
@@ -25,6 +33,7 @@ Case = tuple[Discussion, Mapping[str, Set[object]]]
 Cases = Callable[[str], Iterator[Case]]
 
 _OURS = "model-labelled"
+_DEVELOPED_ON = 600  # answers
 
 
 def found_points(cases: Cases, split: str, models: Models = None) -> Page:
@@ -48,6 +57,40 @@ def counted_points(cases: Cases, split: str, models: Models = None) -> Page:
     cells = pd.DataFrame([f1(pd.DataFrame(counts).sum())], index=["all"])
     notes = ["Over all pairs of comment and point. The points are given without their sides."]
     return Page("Given points", cells, _heading(split, models), notes)
+
+
+def coded_answers(sets: Callable[[str], Sequence[Coded]], split: str, models: Models = None) -> Page:
+    rows = {}
+    for each in sets(split):
+        name, themes = each.discussion.id, frozenset(each.themes)
+        (found,) = map_arguments(each.discussion, models=models)
+        rows[f"{name}: found"] = f1(pd.Series(codes_of_largest(found, each.codes)))
+        (found,) = map_arguments(each.discussion, models=models, points=pd.DataFrame({"point": each.themes}))
+        truth = {comment: own & themes for comment, own in each.codes.items()}
+        rows[f"{name}: given"] = f1(pd.Series(given_points(found, truth)))
+    notes = [
+        "Over all pairs of comment and code. found: each of the 30 largest points is taken for the code that "
+        "most of its members have. given: the codes of 2% or more are given by their names."
+    ]
+    return Page("Points against people's codes", pd.DataFrame(rows).T, _heading(split, models), notes)
+
+
+def _nhs_fft(split: str) -> list[Coded]:
+    if split == TEST:
+        return [nhs_fft.test()]
+    return [nhs_fft.development(trust, _DEVELOPED_ON) for trust in (nhs_fft.NHFT, nhs_fft.NEAS)]
+
+
+def _napire(split: str) -> list[Coded]:
+    return [napire.test() if split == TEST else napire.development(_DEVELOPED_ON)]
+
+
+def _weights(split: str, models: Models = None) -> Page:
+    if split == TEST:
+        raise FramesError("The weights are fitted on the development part. Add --split dev.")
+    answers = [(each.discussion, each.codes) for each in (*_nhs_fft(split), *_napire(split))]
+    ours = [case for case in _ours(split) if case[0].id.startswith("polis/")]
+    return point_weights([*answers, *list(argkp21_cases(split))[:2], *ours], models)
 
 
 def stances(split: str, models: Models = None) -> Page:
@@ -124,8 +167,11 @@ def _our_stances(split: str) -> pd.DataFrame:
 PARTS: dict[str, Callable[[str, Models], Page]] = {
     "argkp21": partial(found_points, argkp21_cases),
     "substance": partial(counted_points, _substance),
+    "nhs-fft": partial(coded_answers, _nhs_fft),
+    "napire": partial(coded_answers, _napire),
     "stance": stances,
     "our-points": partial(found_points, _ours),
     "our-given": partial(counted_points, _ours),
     "reading": reading_sample,
+    "weights": _weights,
 }

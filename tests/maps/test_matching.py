@@ -1,70 +1,90 @@
 """The rules of matching and of finding points, with a model whose answers are set by hand."""
 
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from transformers_pt.models.clustering import key_points
+from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.clustering.key_points import Finder
-from transformers_pt.models.clustering.matching import Corpus, Matcher
+from transformers_pt.models.clustering.matching import Effort, Matcher, Sought
 from transformers_pt.models.vectors import unit
+from transformers_pt.text.fragments import Question
 
 X, Y = [1.0, 0], [0, 1.0]
 
 
-def matcher(texts, vectors, odds, *, alone=0.9, whole=(), sides=None):
-    """`odds` are by pair or by sentence. Any other match is sure."""
-    voices = [frozenset([text]) for text in texts]
+def matcher(texts, vectors, odds, *, alone=0.9, sides=None, title="Buses", voices=None):
+    """`odds` are by pair or by sentence. Any other match is sure. `model.asked` lists the pairs."""
+    voices = voices or [{text} for text in texts]
     sides = np.array(sides or [0] * len(texts))
-    corpus = Corpus(texts, unit(np.array(vectors, float)), sides, voices, frozenset(whole))
-    model = SimpleNamespace(
-        matches=lambda pairs: np.array([odds.get(pair, odds.get(pair[0], 5)) for pair in pairs]),
-        headlines=lambda sentences, _: np.full(len(sentences), alone),
-    )
-    return Matcher(corpus, model, 0.5, 6)
+    corpus = Corpus(texts, unit(np.array(vectors, float)), sides, voices, title, Question(title))
+
+    def matches(pairs):
+        model.asked += pairs
+        return np.array([odds.get(pair, odds.get(pair[0], 5)) for pair in pairs])
+
+    model = SimpleNamespace(matches=matches, headlines=lambda own, _: np.full(len(own), alone), asked=[])
+    return Matcher(corpus, model, Effort(8, 2, 40))
 
 
-def given(search, points, sides=None):
-    found = search.given(list(points), np.array(list(points.values())), sides or [0] * len(points))
-    return [sorted(search.corpus.texts[at] for at in members) for members in found]
+def given(search, vector=X, side=0, examples=None):
+    sought = Sought("point", np.array(vector), search.corpus.open_to("point"), 0.5, side, examples or {})
+    (scores,) = search.search([sought])
+    return sorted(search.corpus.texts[at] for at, score in scores.items() if score >= 0.5)
 
 
 def test_of_two_equal_matches_only_the_near_one_is_a_member():
-    assert given(matcher(["near", "far"], [X, Y], {"near": 1, "far": 1}), {"point": X}) == [["near"]]
+    assert given(matcher(["near", "far"], [X, Y], {"near": 1, "far": 1})) == ["near"]
 
 
 def test_nearness_alone_makes_no_member():
-    assert given(matcher(["denial"], [X], {"denial": -5}), {"point": X}) == [[]]
+    assert given(matcher(["denial"], [X], {"denial": -5})) == []
 
 
 def test_a_doubtful_sentence_joins_if_it_is_near_the_other_members():
     def joins(members):
-        search = matcher([*"abc", "doubtful"], [members] * 3 + [Y], {"doubtful": 2})
-        return "doubtful" in given(search, {"point": X})[0]
+        return "doubtful" in given(
+            matcher([*"abc", "doubtful"], [members] * 3 + [[0.2, 1]], {"doubtful": 1.5})
+        )
 
     assert joins([0.6, 0.8]) and not joins(X)
 
 
-def test_a_sentence_makes_two_given_points_only_if_neither_fits_much_worse():
-    search = matcher(["both", "one"], [[1, 1]] * 2, {("one", "second"): -1})
-    assert given(search, {"first": X, "second": Y}) == [["both", "one"], ["both"]]
-
-
 def test_a_comment_on_the_other_side_is_no_member():
-    search = matcher(["pro", "con", "unclear"], [X] * 3, {}, sides=[1, -1, 0])
-    assert given(search, {"point": X}, [1]) == [["pro", "unclear"]]
+    assert given(matcher(["pro", "con", "unclear"], [X] * 3, {}, sides=[1, -1, 0]), side=1) == [
+        "pro",
+        "unclear",
+    ]
 
 
-def test_a_side_helps_a_doubtful_member_less_where_chatter_has_one_too():
-    search = matcher(["doubtful"], [Y], {"doubtful": 3}, sides=[1])
-    assert given(search, {"point": X}, [1]) == [["doubtful"]]
-    search.corpus = replace(search.corpus, on_claim=0.2)
-    assert given(search, {"point": X}, [1]) == [[]]
+def test_a_sentence_like_an_example_is_read_beside_it():
+    search = matcher(["like it"], [[0.3, 1]], {("like it", "point"): -5})
+    assert given(search) == []
+    assert given(search, examples={"example": np.array(Y)}) == ["like it"]
 
 
-def points(texts, vectors, odds, **options):
-    found = Finder(matcher(texts, vectors, odds, **options), "Buses").points()
+@pytest.mark.parametrize("size", [100, 5000])
+def test_a_few_answers_teach_which_of_many_sentences_make_the_point(size):
+    """Two kinds of sentence are equally near to the point, and the model accepts one of them."""
+    texts = [f"{kind} {n}" for kind in ("yes", "no") for n in range(size)]
+    centres = np.repeat([[0.6, 0.8, *[0] * 30], [0.6, -0.8, *[0] * 30]], size, axis=0)
+    vectors = centres + np.random.default_rng(0).normal(0, 0.05, centres.shape)
+    search = matcher(texts, vectors, dict.fromkeys(texts[size:], -5))
+    assert given(search, np.eye(32)[0]) == sorted(texts[:size])
+    assert len(search.model.asked) <= 40
+
+
+def test_what_many_people_wrote_is_read_and_not_guessed():
+    texts = [f"text {n}" for n in range(200)]
+    voices = [*({text} for text in texts[:-1]), set(map(str, range(300)))]
+    search = matcher(texts, [X] * 200, {texts[-1]: -6}, voices=voices)
+    assert texts[-1] not in given(search)
+
+
+def points(texts, vectors, odds, whole=(), **options):
+    found = Finder(matcher(texts, vectors, odds, **options), 0.5, whole=whole).points()
     return {texts[point.headline]: sorted(texts[at] for at in point.members) for point in found}
 
 
@@ -86,8 +106,7 @@ def test_a_neighbour_that_the_model_rejects_is_in_no_point():
 
 
 def test_two_groups_merge_only_if_each_headline_restates_the_other(monkeypatch):
-    monkeypatch.setattr(key_points, "_LINKED", 0.9)
-    monkeypatch.setattr(key_points, "_LINKED_AGAIN", 0.9)
+    monkeypatch.setattr(key_points, "_LINKED", (0.9, 0.9))
     texts, vectors = FARES + DELAYS, [X] * 3 + [[1, 1]] * 2
     assert len(points(texts, vectors, {})) == 1
     assert len(points(texts, vectors, {(one, other): -3 for one in FARES for other in DELAYS})) == 2
@@ -95,7 +114,7 @@ def test_two_groups_merge_only_if_each_headline_restates_the_other(monkeypatch):
 
 def test_one_text_does_not_head_a_point_on_each_side():
     search = matcher([FARES[0], "They do."] * 2, [X] * 4, {}, sides=[1, 1, -1, -1])
-    assert len(Finder(search, "Buses").points()) == 1
+    assert len(Finder(search, 0.5).points()) == 1
 
 
 def test_sentences_outside_the_grouped_sample_are_still_counted(monkeypatch):
@@ -114,10 +133,16 @@ def test_a_sentence_that_leans_on_another_heads_a_point_last_or_never():
 
 def test_small_talk_heads_no_point():
     search = matcher(["Exactly my whole point.", "Precisely my own point."], [X] * 2, {})
-    assert Finder(search, "Buses").points() and not Finder(search, "Buses", {0, 1}).points()
+    assert Finder(search, 0.5).points() and not Finder(search, 0.5, {0, 1}).points()
 
 
 def test_a_whole_answer_heads_a_point_more_readily_than_part_of_one():
     texts = ["Too expensive for taxpayers.", "Costs taxpayers plenty."]
     assert headlines(texts, alone=0.2) == []
     assert headlines(texts, alone=0.2, whole=[1]) == texts[1:]
+
+
+def test_one_word_heads_a_point_only_as_a_whole_answer_to_an_open_question():
+    texts, asked = ["Parking", "The parking"], "What worries you?"
+    assert headlines(texts, alone=0.05, whole=[0, 1], title=asked) == ["Parking"]
+    assert headlines(texts, whole=[0, 1]) == headlines(texts, title=asked) == []

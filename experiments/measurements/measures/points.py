@@ -1,12 +1,13 @@
 """Measures of a map, taken from its labels and points as a reader gets them."""
 
+from collections import Counter
 from collections.abc import Mapping, Set
 
 import pandas as pd
 
 from transformers_pt.core.argument_map import ArgumentMap
 
-LARGEST = 10
+LARGEST, OUTLINED = 10, 30
 
 
 def precision_and_reach(found: ArgumentMap, truth: Mapping[str, Set[object]]) -> dict[str, float]:
@@ -28,9 +29,24 @@ def precision_and_reach(found: ArgumentMap, truth: Mapping[str, Set[object]]) ->
     }
 
 
+def codes_of_largest(found: ArgumentMap, truth: Mapping[str, Set[object]]) -> dict[str, int]:
+    """As `given_points`, with each of the 30 largest points taken for the commonest code of its members."""
+    pairs = set()
+    for point in found.points[:OUTLINED]:
+        members = {each.comment.id for each in point.sentences}
+        sizes = Counter(code for name in members for code in truth[name])
+        code = max(sorted(sizes, key=str), key=sizes.__getitem__, default=None)
+        pairs |= {(name, code) for name in members}
+    return _counts(pairs, truth)
+
+
 def given_points(found: ArgumentMap, truth: Mapping[str, Set[object]]) -> dict[str, int]:
     """Pairs of comment and given point: how many were found, how many are true, and how many are both."""
     pairs = {(each.comment.id, point.given) for point in found.points for each in point.sentences}
+    return _counts(pairs, truth)
+
+
+def _counts(pairs: Set[tuple[str, object]], truth: Mapping[str, Set[object]]) -> dict[str, int]:
     true = {(name, point) for name, points in truth.items() for point in points}
     return {"found": len(pairs), "true": len(true), "right": len(pairs & true)}
 

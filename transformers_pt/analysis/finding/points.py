@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from transformers_pt.analysis.views.sides import sides_of
 from transformers_pt.core.codes import POINT, Code, point_id
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.ranking import make_qid
+from transformers_pt.core.sheet import column_of
 from transformers_pt.core.subjects import are_subjects
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.stages.inspection import provenance
@@ -23,28 +25,38 @@ from transformers_pt.stages.maps.key_points import KeyPoints
 from transformers_pt.stages.sentences import Sentences
 from transformers_pt.system.progress import step
 from transformers_pt.text.claims import claim
+from transformers_pt.text.non_opinions import takes_none
 
 _MULTILINGUAL = (
     "The multilingual models misread sides more often than the English ones, and more of a point's "
     "comments are wrong or missed. Read the comments behind a count before you quote it."
 )
+_NEAR_MISSES = 100  # of a point, beyond as many as it has matches
+
+
+class Matched(NamedTuple):
+    code: Code
+    matches: tuple[Match, ...]
+    near_misses: tuple[Match, ...]
 
 
 def find(
     discussion: Discussion, comments: pd.DataFrame, options: Options, models: Models, quotations: Quotations
-) -> tuple[MapFindings, dict[Code, tuple[Match, ...]]]:
+) -> tuple[MapFindings, list[Matched]]:
     """`comments` has a row for each that is kept, with its `sentences`."""
     given, inventory = options.of_kind(POINT, discussion.id), options.inventory(discussion.id)
     wordings = {wording: code.side or None for code in given for wording in code.variants}
     stance, cutting = CommentStance([discussion], models=models), ArgumentSentences(models=models)
     # A point's subject is that of its comments.
     framing = [] if are_subjects(inventory) else [FrameLabel(frames=inventory, models=models)]
-    grouping = KeyPoints(wordings or None, models=models)
+    examples = {wording: code.examples for code in given for wording in code.variants if code.examples}
+    grouping = KeyPoints(wordings or None, examples=examples or None, models=models)
     kept = _on_claim(discussion, comments)
     with step("Reading sides", 0.4, texts=len(kept)):
         is_known = sides_of(discussion, options).need_no_model
         mapped = kept.assign(stance="unclear", p_pro=0.5, evidence=NONE) if is_known else stance(kept)
-    sentences = cutting(mapped)[_are_own(mapped, quotations)].reset_index(drop=True)
+    parts = cutting(mapped)
+    sentences = parts[_are_own(parts, mapped, quotations)].reset_index(drop=True)
     sentences = framing[0](sentences) if framing else sentences.assign(frame="")
     evidence = mapped["evidence"].iloc[0] if len(mapped) else NONE
     found = MapFindings(
@@ -55,35 +67,46 @@ def find(
             MappedSentence(x.docno, x.comment, (int(x.start), int(x.end)), x.frame)
             for x in sentences.itertuples()
         ),
-        sentences_read=sum(len(passage.texts) for passage in kept["sentences"]),
+        sentences_read=len(parts),
         models=provenance([stance, cutting, *framing, grouping, Sentences(models=models)]),
         warnings=(_MULTILINGUAL,) if bundle(models).is_multilingual else (),
     )
     with step("Finding points", 0.6, texts=len(sentences)):
-        rows = grouping(sentences).dropna(subset="point")
-    rows = rows.sort_values(["centrality", "docno"], ascending=[False, True])
-    return found, _given(given, rows) if given else _found(discussion, rows)
+        rows, near = map(_best_first, grouping.read(sentences.assign(question=_question(discussion))))
+    return found, _given(given, rows, near) if given else _found(discussion, rows, near)
 
 
-def _found(discussion: Discussion, rows: pd.DataFrame) -> dict[Code, tuple[Match, ...]]:
-    texts, points = {each.id: each.text for each in discussion.comments}, dict[Code, tuple[Match, ...]]()
-    for _, own in rows.groupby("cluster"):
+def _best_first(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.dropna(subset="point")
+    rows = rows.assign(differs=(rows["text"] != rows["point"]) | (rows["lead"] != ""))
+    return rows.sort_values(["centrality", "differs", "docno"], ascending=[False, True, True])
+
+
+def _found(discussion: Discussion, rows: pd.DataFrame, near: pd.DataFrame) -> list[Matched]:
+    texts, points = {each.id: each.text for each in discussion.comments}, list[Matched]()
+    for cluster, own in rows.groupby("cluster"):
         first = own.iloc[0]
         headline = texts[first["comment"]][first["start"] : first["end"]]
         own_id = point_id(headline)
-        if any(each.id == own_id for each in points):  # the same words, on the other side
+        if any(each.code.id == own_id for each in points):  # the same words, on the other side
             own_id = point_id(f"{headline} {len(points)}")
-        points[Code(own_id, headline, "", (), kind=POINT, side=_side(own))] = _matches(own)
+        code = Code(own_id, headline, "", (), kind=POINT)
+        points.append(_matched(code, own, near[near["cluster"] == cluster]))
     return points
 
 
-def _given(codes: Sequence[Code], rows: pd.DataFrame) -> dict[Code, tuple[Match, ...]]:
-    """A sentence that matches several of a point's wordings counts once."""
-    own = {code: rows[rows["point"].isin(code.variants)] for code in codes}
-    return {
-        replace(code, side=code.side or _side(each)): _matches(each.drop_duplicates("docno"))
-        for code, each in own.items()
-    }
+def _given(codes: Sequence[Code], rows: pd.DataFrame, near: pd.DataFrame) -> list[Matched]:
+    return [_matched(code, *(x[x["point"].isin(code.variants)] for x in (rows, near))) for code in codes]
+
+
+def _matched(code: Code, rows: pd.DataFrame, near: pd.DataFrame) -> Matched:
+    """A sentence that matches several of a point's wordings counts once. A near miss is a whole comment."""
+    near = near[~near["comment"].isin(rows["comment"])].drop_duplicates("comment")
+    return Matched(
+        replace(code, side=code.side or _side(rows)),
+        _matches(rows.drop_duplicates("docno")),
+        _matches(near[: _NEAR_MISSES + len(rows)]),
+    )
 
 
 def _side(rows: pd.DataFrame) -> str:
@@ -111,7 +134,17 @@ def _on_claim(discussion: Discussion, comments: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _are_own(comments: pd.DataFrame, quotations: Quotations) -> np.ndarray:
-    """For each sentence, whether it is no quotation. A comment that is nothing else keeps them all."""
-    quoted = map(quotations.among, comments["docno"], comments["sentences"])
-    return np.array([not each or all(own) for own in quoted for each in own], dtype=bool)
+def _question(discussion: Discussion) -> str:
+    """What the comments answer. A survey's title may be a claim, with the question in the column's name."""
+    asked = (discussion.part, column_of("text", discussion), discussion.title)
+    return next((each for each in asked if each and takes_none(each)), "")
+
+
+def _are_own(parts: pd.DataFrame, comments: pd.DataFrame, quotations: Quotations) -> np.ndarray:
+    """For each of the `parts`, whether it is no quotation. A comment that is nothing else keeps them all."""
+    passages = zip(comments["docno"], comments["sentences"], strict=True)
+    quoted = {name: own for name, passage in passages if not all(own := quotations.among(name, passage))}
+    places = zip(parts["comment"], parts["sentence"], strict=True)
+    return np.array(
+        [name not in quoted or not quoted[name][number - 1] for name, number in places], dtype=bool
+    )

@@ -58,9 +58,14 @@ def find(discussion: Discussion, options: Options, scoring: pt.Transformer | Non
         from transformers_pt.analysis.finding import points  # its imports would slow a plain summary
 
         with step("", 1 - _READING):
-            found, matches = points.find(discussion, framed.comments, options, choice.models, quotations)
-        every = findings.matches | {code.key: own for code, own in matches.items()}
-        findings = replace(findings, codes=(*findings.codes, *matches), matches=every, map=found)
+            found, own = points.find(discussion, framed.comments, options, choice.models, quotations)
+        findings = replace(
+            findings,
+            codes=(*findings.codes, *(each.code for each in own)),
+            matches=findings.matches | {each.code.key: each.matches for each in own},
+            entries=findings.entries | {each.code.key: each.near_misses for each in own},
+            map=found,
+        )
     return replace(findings, vectors=vectors.kept(framed.comments, findings.codes, quotations, choice.models))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -17,27 +16,27 @@ from transformers_pt.text.words import stems, word_count
 Group = list[int]
 
 #: Groups are joined while the mean cosine between them is above this, in the first round and the second.
-_LINKED, _LINKED_AGAIN = 0.2, 0.3
+_LINKED = (0.2, 0.3)
+#: The second round groups the sentences that have no score as high as this.
+_SURE = 0.55
 #: The most sentences that are grouped. Past it an even sample is, and the others can still be members.
 _GROUPED = 3000
-#: The points that a round seeks in a small discussion, and the sentences that earn one more.
-_POINTS, _SENTENCES_A_POINT = 24, 250
-#: The groups that are read for each point that is sought: many have no sentence that stands alone.
-_GROUPS_A_POINT = 2
-_ABREAST = 6  # groups that are read at a time, to fill the model's batches
+#: The points that each round seeks among `_FEW` sentences, and how many more among ten times as many.
+_POINTS, _FEW, _MORE_POINTS = (24, 10), 500, 8
 #: A group's most central sentences that may head it, and what standing alone counts beside their cosines.
-_RIVALS, _CLARITY = 5, 0.3
+_RIVALS, _CLARITY = 4, 0.3
 #: Two groups are one point if they are this near, and each headline matches the other at these log-odds.
 _NEAR, _SAME = 0.3, 0.5
 #: A sentence is tried against this many of its nearest points, down to this cosine.
 _CHOICES, _FAR = 2, 0.1
+_HEADLINE = 3  # what it weighs beside its group's centre, in where members are sought
 #: Openings that lean on what came before. Those that often mean the proposal, as "it" does, only cost.
 _LEANS = re.compile(r"(?i)\W*(?:they|these|those|their|that|which|he|she|his|her|such|then|otherwise)\b")
 _MAY_LEAN = re.compile(
     r"(?i)\W*(?:it|this|and|but|so|or|also|indeed|however|therefore|you|I (?:dis)?agree)\b"
 )
-_LEANING_COST = 0.6
-_HEADLINE_WORDS = range(2, 46)
+_LEANING_COST = 0.15
+_MOST_WORDS = 45
 #: The least probability that a headline stands alone. A whole comment has no sentence before it to lean on.
 _STANDS_ALONE, _WHOLE_STANDS_ALONE = 0.3, 0.15
 
@@ -48,28 +47,42 @@ class Found:
     headline: int
     #: The headline is one of them.
     members: Members
+    near_misses: Members
 
 
+@dataclass
 class Finder:
     """Finds a discussion's own points."""
 
-    def __init__(self, matcher: Matcher, title: str, small_talk: Container[int] = ()) -> None:
-        self.matcher, self.corpus, self.title, self.small_talk = matcher, matcher.corpus, title, small_talk
+    matcher: Matcher
+    #: The least score of a member.
+    threshold: float
+    #: Those that head no point.
+    barred: Container[int] = ()
+    #: Those that are a whole comment, or an item of a list that is.
+    whole: Container[int] = ()
+
+    def __post_init__(self) -> None:
+        self.corpus = self.matcher.corpus
+        self._subject = set(stems(f"{self.corpus.title} yes agree disagree"))
 
     def points(self) -> list[Found]:
         """Each has two voices or more. No sentence is in two.
 
-        The second round heads each point by its confirmed members alone, and looks for tighter groups in the
-        rest: a loose group of the first round may have hidden several small points.
+        The second round looks for tighter groups in the rest: a loose group may hide several small points.
         """
-        everything = np.arange(len(self.corpus.texts))
-        sample = np.unique(np.linspace(0, len(everything) - 1, _GROUPED).round().astype(int))
-        most = _POINTS + len(everything) // _SENTENCES_A_POINT
-        first = self._matched(self._headed(self._groups(sample, _LINKED), most), sample)
-        confirmed = [list(point.members) for point in first]
-        rest = np.setdiff1d(sample, [at for members in confirmed for at in members])
-        headed = self._headed(confirmed, most) | self._headed(self._groups(rest, _LINKED_AGAIN), most)
-        return self._matched(headed, everything)
+        count = len(self.corpus.texts)
+        sample = np.unique(np.linspace(0, count - 1, _GROUPED).round().astype(int))
+        sample = np.union1d(sample, np.argsort(-self.corpus.sizes, kind="stable")[: _GROUPED // 10])
+        more = round(_MORE_POINTS * max(0, np.log10(count / _FEW)))
+        headed = {} if self.corpus.none is None else {self.corpus.none: [self.corpus.none]}
+        scores: dict[int, Members] = {}
+        for linked, most in zip(_LINKED, _POINTS, strict=True):
+            taken = [at for own in scores.values() for at, score in own.items() if score >= _SURE]
+            groups = self._groups(np.setdiff1d(sample, [*taken, *headed]), linked)
+            headed = self._merged(headed, self._headed(groups, most + more))
+            scores |= self._searched(headed, [at for at in headed if at not in scores])
+        return self._shared_out(scores)
 
     def _groups(self, among: np.ndarray, linked: float) -> list[Group]:
         """By average linkage."""
@@ -79,91 +92,110 @@ class Finder:
             labels = fcluster(tree, 1 - linked, "distance")
         return [among[labels == label].tolist() for label in np.unique(labels)]
 
-    def _matched(self, groups: dict[int, Group], among: np.ndarray) -> list[Found]:
-        """The points of those groups, with their members `among` those sentences."""
-        corpus, headed = self.corpus, self._merged(groups)
-        if not headed:
-            return []
-        cosines = np.array([corpus.cosines(group) for group in headed.values()])
-        is_open = np.outer(corpus.sides[list(headed)], corpus.sides) >= 0
-        is_open &= np.isin(np.arange(len(corpus.texts)), np.setdiff1d(among, list(headed)))
-        cosines[~is_open | (cosines < _FAR)] = -np.inf
-        np.put_along_axis(cosines, np.argsort(-cosines, axis=0, kind="stable")[_CHOICES:], -np.inf, axis=0)
+    def _searched(self, headed: dict[int, Group], new: Sequence[int]) -> dict[int, Members]:
+        if not new:
+            return {}
+        corpus = self.corpus
+        centres = np.array([self._centre(group) for group in headed.values()], dtype=np.float32)
+        cosines = centres @ corpus.vectors.T
+        cosines[np.outer(corpus.sides[list(headed)], corpus.sides) < 0] = -1
+        least = np.sort(cosines, axis=0)[-min(_CHOICES, len(headed))].clip(min=_FAR)
+        least[list(headed)] = np.inf
         sought = [
-            Sought(corpus.texts[at], corpus.sides[at], corpus.vectors @ corpus.vectors[at], own)
-            for at, own in zip(headed, cosines, strict=True)
+            Sought(
+                corpus.texts[at],
+                unit(centre + _HEADLINE * corpus.vectors[at]),
+                (own >= least) & corpus.open_to(corpus.texts[at]),
+                self.threshold,
+                corpus.sides[at],
+            )
+            for at, centre, own in zip(headed, centres, cosines, strict=True)
+            if at in new
         ]
-        points = [Found(at, {at: 1.0}) for at in headed]
+        return dict(zip(new, self.matcher.search(sought), strict=True))
+
+    def _shared_out(self, scores: dict[int, Members]) -> list[Found]:
+        """Each sentence goes to the point that it fits best."""
         best: dict[int, tuple[float, int]] = {}
-        for number, members in enumerate(self.matcher.search(sought)):
-            best |= {at: (score, number) for at, score in members.items() if score > best.get(at, (0,))[0]}
-        for at, (score, number) in best.items():
-            points[number].members[at] = score
-        return [point for point in points if corpus.support(point.members) > 1]
+        for headline, own in scores.items():
+            best |= {at: (score, headline) for at, score in own.items() if score > best.get(at, (0,))[0]}
+        points = {at: Found(at, {at: 1.0}, dict(own)) for at, own in scores.items()}
+        for at, (score, headline) in best.items():
+            if at not in points and score >= self.threshold:
+                points[headline].members[at] = points[headline].near_misses.pop(at)
+        return [point for point in points.values() if self.corpus.support(point.members) > 1]
 
     def _headed(self, groups: Sequence[Group], most: int) -> dict[int, Group]:
-        """About the `most` groups that are best in voices and cohesion, by their headlines."""
-        corpus = self.corpus
-        cosines = [corpus.centralities(group) for group in groups]
-        merit = [(corpus.support(g) - 1) * own.mean() for g, own in zip(groups, cosines, strict=True)]
-        rivals = {}
-        for n in sorted(range(len(groups)), key=lambda n: -merit[n]):
-            central = sorted(zip(groups[n], cosines[n], strict=True), key=lambda pair: -pair[1])
-            if merit[n] > 0 and (eligible := [pair for pair in central if self._eligible[pair[0]]]):
-                rivals[n] = dict(eligible[:_RIVALS])
+        """The `most` groups that are best in voices and cohesion, by their headlines."""
+        cosines = [self._centralities(group) for group in groups]
+        merit = [(self.corpus.support(g) - 1) * own.mean() for g, own in zip(groups, cosines, strict=True)]
+        best = [n for n in sorted(range(len(groups)), key=lambda n: -merit[n])[: 2 * most] if merit[n] > 0]
+        waiting = [(groups[n], rivals) for n in best if (rivals := self._rivals(groups[n], cosines[n]))]
         headed: dict[int, Group] = {}
-        for start in range(0, _GROUPS_A_POINT * most, _ABREAST):
-            some = list(rivals)[start : start + _ABREAST]
-            if not some or len(headed) >= most:
-                break
-            quality = self._quality([at for n in some for at in rivals[n]])
-            for n in some:
-                worth = {
-                    at: c + _CLARITY * np.log(quality[at]) for at, c in rivals[n].items() if at in quality
-                }
-                if worth:
-                    headed[max(worth, key=worth.__getitem__)] = groups[n]
+        while some := waiting[: most - len(headed)]:
+            del waiting[: len(some)]
+            clarity = self._clarity([at for _, rivals in some for at in rivals])
+            for group, rivals in some:
+                if worth := {at: own + clarity[at] for at, own in rivals.items() if at in clarity}:
+                    headed[max(worth, key=worth.__getitem__)] = group
         return headed
 
-    def _merged(self, headed: dict[int, Group]) -> dict[int, Group]:
+    def _rivals(self, group: Group, centralities: np.ndarray) -> dict[int, float]:
+        """The most central of the sentences that may head it."""
+        worth = sorted(
+            (_LEANING_COST * bool(_MAY_LEAN.match(self.corpus.texts[at])) - own, at)
+            for at, own in zip(group, centralities, strict=True)
+            if at not in self.barred and self._says_something(at)
+        )
+        return {at: -cost for cost, at in worth[:_RIVALS]}
+
+    def _clarity(self, positions: Sequence[int]) -> dict[int, float]:
+        """What its standing alone adds to each sentence's worth, for those where it is enough."""
+        chances = self.matcher.model.headlines([self.corpus.texts[at] for at in positions], self.corpus.title)
+        return {
+            at: _CLARITY * np.log(chance)
+            for at, chance in zip(positions, chances, strict=True)
+            if self._is_answer(at) or chance >= (_WHOLE_STANDS_ALONE if at in self.whole else _STANDS_ALONE)
+        }
+
+    def _says_something(self, at: int) -> bool:
+        """Whether it is of a headline's length, and says more than yes or no to the title."""
+        text, least = self.corpus.texts[at], 1 if self._is_answer(at) else 2
+        is_new = len(set(stems(text)) - self._subject) >= least
+        return is_new and word_count(text) <= _MOST_WORDS and not _LEANS.match(text)
+
+    def _is_answer(self, at: int) -> bool:
+        """A whole answer to an open question is read with it, so one word will do."""
+        return at in self.whole and self.corpus.question.is_open
+
+    def _merged(self, earlier: dict[int, Group], later: dict[int, Group]) -> dict[int, Group]:
         """A group whose headline restates an earlier one's joins that group. No text heads both sides."""
-        corpus, kept = self.corpus, dict[int, Group]()
-        for own, group in headed.items():
-            centre = unit(corpus.vectors[group].sum(axis=0))
-            near = [
-                at
+        corpus, kept = self.corpus, dict(earlier)
+        for own, group in later.items():
+            cosines = {
+                at: self._centre(other) @ self._centre(group)
                 for at, other in kept.items()
                 if corpus.sides[at] * corpus.sides[own] >= 0
-                and unit(corpus.vectors[other].sum(axis=0)) @ centre > _NEAR
+            }
+            near = [
+                at for at in sorted(cosines, key=lambda at: -cosines[at])[:_CHOICES] if cosines[at] > _NEAR
             ]
-            asked = [pair for at in near for pair in ((own, corpus.texts[at]), (at, corpus.texts[own]))]
-            mutual = self.matcher.log_odds(asked).reshape(-1, 2).min(axis=1)
-            into = near[mutual.argmax()] if (mutual > _SAME).any() else own
+            into = next((at for at in near if self._are_same(own, at)), own)
             if into != own or all(corpus.texts[at] != corpus.texts[own] for at in kept):
                 kept[into] = kept.get(into, []) + group
         return kept
 
-    def _quality(self, positions: Sequence[int]) -> dict[int, float]:
-        """The probability that each sentence stands alone, for those where it is enough for a headline."""
-        texts = [self.corpus.texts[at] for at in positions]
-        chances = self.matcher.model.headlines(texts, self.title)
-        return {
-            at: chance * (_LEANING_COST if _MAY_LEAN.match(text) else 1)
-            for at, text, chance in zip(positions, texts, chances, strict=True)
-            if chance >= (_WHOLE_STANDS_ALONE if at in self.corpus.whole else _STANDS_ALONE)
-        }
+    def _are_same(self, one: int, other: int) -> bool:
+        pairs = ((one, self.corpus.texts[other]), (other, self.corpus.texts[one]))
+        return all(self.matcher.log_odds([pair])[0] > _SAME for pair in pairs)
 
-    @cached_property
-    def _eligible(self) -> list[bool]:
-        """Whether each sentence is of a headline's length, and says more than yes or no to the title."""
-        subject = set(stems(f"{self.title} yes agree disagree"))
-        return [
-            word_count(text) in _HEADLINE_WORDS
-            and len(set(stems(text)) - subject) > 1
-            and not _LEANS.match(text)
-            and at not in self.small_talk
-            for at, text in enumerate(self.corpus.texts)
-        ]
+    def _centre(self, group: Group) -> np.ndarray:
+        return unit(np.sqrt(self.corpus.sizes[group]) @ self.corpus.vectors[group])
+
+    def _centralities(self, group: Group) -> np.ndarray:
+        """Each sentence's cosine to the others and to its own copies, so that it is never to nothing."""
+        own, weights = self.corpus.vectors[group], np.sqrt(self.corpus.sizes[group])
+        return (own * unit(weights @ own - 0.999 * own)).sum(axis=1)
 
 
 def _distances(vectors: np.ndarray, sides: np.ndarray) -> np.ndarray:

@@ -1,133 +1,188 @@
-"""Matching a discussion's sentences to the headlines of points.
+"""Matching a discussion's sentences to the wording of a point.
 
-The points model reads every member beside its headline, so no sentence joins a point through a chain of
-neighbours. It is slow, so sentence vectors say where to look, and a search ends when it stops finding
-members.
+The points model is slow, so it reads a few dozen sentences for each point. A small learner, a Gaussian
+process over sentence vectors, estimates what it would say of the others, and picks those that it should read
+next. A search knows of no other point.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logit, ndtr
 
+from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.points_model import PointsModel
 from transformers_pt.models.vectors import sigmoid, unit
+from transformers_pt.text.fragments import is_negated
+from transformers_pt.text.words import words
 
-#: A member's score, from 0 to 1, by its position among the sentences.
+#: A score from 0 to 1, by a sentence's position.
 Members = dict[int, float]
 
-#: A search's rounds grow with the point, up to this many times the first.
-_MOST_GROWTH = 4
-#: A score's log-odds are a weighted sum: of the model's, of the sentence's cosine to the headline, and of
-#: whether its comment is known to be on the point's side. The model alone is too ready to match vague texts.
-#: To try other weights, use `experiments/key_points.py --split dev --only our-points our-given`.
-_MODEL, _COSINE, _SIDE, _INTERCEPT = 0.9, 4.6, 1.0, -3.1
-_CERTAIN = 20.0  # log-odds
-#: A given point keeps a sentence whose score is this sure, or within this margin of its best one.
-_SURE, _MARGIN = 0.9, 0.12
-_WORDING = 3  # a given wording counts as this many members
+# `experiments/key_points.py --split dev --only weights` fits the next three groups of constants.
+#: The model's log-odds as expected from nearness and shared words, before it has read anything.
+_EXPECTED = np.array([6.4, 0.9, -3.4])
+#: How much the model's answers vary: by point, along any direction, and among close neighbours.
+_VARIANCES = (0.45, 2.2, 1.9)
+#: A score's log-odds, from the model's and from those features. It is too ready to match vague texts.
+_MODEL, _SCORED = 0.5, np.array([2.6, 0.8, -1.9])
+_SIDE = 0.5  # for a comment on the point's side
+_SHARPNESS, _NOISE = 3, 0.05
+_CERTAIN, _MOST_TAUGHT = 20.0, 6.0  # log-odds
+_WORDING = 3  # a wording counts as this many members
+#: A sentence this near to an example is read beside it too.
+_LIKE_EXAMPLE = 0.2
+_ROUND, _CANDIDATES = 4, 1000  # sentences that are read at a time, and that they are picked from
+#: A sentence is worth reading if it is this likely to be on the wrong side of the threshold. Any member is.
+_SETTLED = 0.12
+_LEAST = 0.1  # the cosine that a sentence needs, unless the model has read it
+_NEAR_MISS = 0.3  # the share of the threshold that a near miss reaches
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """The different sentences of a discussion."""
-
-    texts: Sequence[str]
-    #: Unit vectors of what sets each sentence apart from the discussion's subject.
-    vectors: np.ndarray
-    #: 1 in a comment that is pro, -1 in one that is con, else 0.
-    sides: np.ndarray
-    #: Who wrote each: the authors or, where those are unknown, the comments.
-    voices: Sequence[frozenset[str]]
-    #: Those that are a whole comment.
-    whole: frozenset[int] = frozenset()
-    #: The share of the comments with a side that speak to the claim.
-    on_claim: float = 1.0
-
-    def support(self, members: Iterable[int]) -> int:
-        return len(frozenset().union(*(self.voices[at] for at in members)))
-
-    def cosines(self, members: list[int], wording: np.ndarray | float = 0) -> np.ndarray:
-        """Each sentence's to the sum of the `members` and the `wording`."""
-        cosines = self.vectors @ unit(self.vectors[members].sum(axis=0) + wording)
-        cosines[members] = self.centralities(members, wording)
-        return cosines
-
-    def centralities(self, members: list[int], wording: np.ndarray | float = 0) -> np.ndarray:
-        """Each member's cosine to the rest of that sum, lest it vouch for itself."""
-        own = self.vectors[members]
-        if len(own) == 1 and not np.any(wording):
-            return np.ones(1)
-        return (own * unit(own.sum(axis=0) + wording - own)).sum(axis=1)
+class Sought:
+    wording: str
+    #: Where its members are expected to lie.
+    vector: np.ndarray
+    #: Whether each sentence may be a member.
+    is_open: np.ndarray
+    #: The least score of a member.
+    threshold: float
+    side: int = 0
+    #: The vectors of answers that make the point, by their texts.
+    examples: dict[str, np.ndarray] = field(default_factory=dict)
 
 
-class Sought(NamedTuple):
-    headline: str
-    side: int
-    #: Each sentence's to the headline.
-    cosines: np.ndarray
-    #: The highest are tried first, and those at -inf never.
-    promise: np.ndarray
+class Effort(NamedTuple):
+    """The model reads up to `least` sentences, and `growth` times the root of the number of members."""
+
+    least: int
+    growth: float
+    most: int
 
 
 class Matcher:
-    """A search goes on while one in `patience` of a round's sentences is a member."""
-
-    def __init__(self, corpus: Corpus, model: PointsModel, threshold: float, patience: int) -> None:
-        self.corpus, self.model, self.threshold, self.patience = corpus, model, threshold, patience
-
-    def given(self, texts: Sequence[str], vectors: np.ndarray, sides: Sequence[int]) -> list[Members]:
-        """The members of a user's points. Those of a first search show how else a point is worded."""
-        found: list[Members] = [{} for _ in texts]
-        for _ in range(2):
-            cosines = list(map(self.corpus.cosines, map(list, found), _WORDING * vectors))
-            found = self.search(list(map(Sought, texts, sides, cosines, cosines)))
-        return _without_runners_up(found)
+    def __init__(self, corpus: Corpus, model: PointsModel, effort: Effort) -> None:
+        self.corpus, self.model, self.effort = corpus, model, effort
 
     def search(self, points: Sequence[Sought]) -> list[Members]:
-        """Each point's nearest sentences first. The searches go in step, to fill the model's batches."""
-        queues = [self._queue(point) for point in points]
-        found: list[Members] = [{} for _ in points]
-        active = list(range(len(points)))
+        """The scores of each point's members and near misses. The searches go in step, to use all cores."""
+        searches = active = [Search(self.corpus, point) for point in points]
         while active:
-            asked, rounds = [], [self.patience * min(1 + len(each) // 3, _MOST_GROWTH) for each in found]
-            for n in active:
-                asked += [(n, at) for at in queues[n][: rounds[n]]]
-                del queues[n][: rounds[n]]
-            hits = np.zeros(len(points))
-            odds = self.log_odds([(at, points[n].headline) for n, at in asked])
-            for (n, at), own in zip(asked, odds, strict=True):
-                if (score := self._score(points[n], at, own)) >= self.threshold:
-                    found[n][at] = score
-                    hits[n] += 1
-            active = [n for n in active if hits[n] * self.patience >= rounds[n]]
-        return found
+            asked = [(each, at) for each in active for at in each.doubtful(self.effort)]
+            pairs = [(n, at, wording) for n, (each, at) in enumerate(asked) for wording in each.wordings(at)]
+            answers = np.full(len(asked), -np.inf)
+            np.maximum.at(answers, [n for n, *_ in pairs], self.log_odds([pair[1:] for pair in pairs]))
+            for (each, at), answer in zip(asked, answers, strict=True):
+                each.answers[at] = answer
+            active = list(dict.fromkeys(each for each, _ in asked))
+        return [each.scores() for each in searches]
 
     def log_odds(self, asked: Sequence[tuple[int, str]]) -> np.ndarray:
-        """For each sentence and headline, those that the model gives to its making that point."""
-        pairs = [(self.corpus.texts[at], headline) for at, headline in asked]
-        are_same = [text.casefold() == headline.casefold() for text, headline in pairs]
-        return np.where(are_same, _CERTAIN, self.model.matches(pairs))
+        """For each sentence and wording, those that the model gives to its making that point."""
+        texts, read = self.corpus.texts, self.corpus.question.read
+        pairs = [(read(texts[at]), wording) for at, wording in asked]
+        differ = np.array([words(texts[at]) != words(wording) for at, wording in asked], dtype=bool)
+        odds = np.full(len(pairs), _CERTAIN)
+        odds[differ] = self.model.matches([pairs[n] for n in np.flatnonzero(differ)])
+        return odds
 
-    def _queue(self, point: Sought) -> list[int]:
-        order = np.argsort(-point.promise, kind="stable")
-        return order[
-            np.isfinite(point.promise[order]) & (self.corpus.sides[order] * point.side >= 0)
-        ].tolist()
 
-    def _score(self, point: Sought, at: int, odds: float) -> float:
-        agrees = self.corpus.on_claim * (self.corpus.sides[at] * point.side > 0)
-        return float(
-            sigmoid(np.array(_MODEL * odds + _COSINE * point.cosines[at] + _SIDE * agrees + _INTERCEPT))
+class Search:
+    """One point, and what the model has said of it so far."""
+
+    def __init__(self, corpus: Corpus, point: Sought) -> None:
+        self.corpus, self.point = corpus, point
+        #: By a sentence's position, the model's log-odds.
+        self.answers: dict[int, float] = {}
+        self._examples = np.reshape(list(point.examples.values()), (-1, len(point.vector)))
+        self._anchor = _WORDING * point.vector + self._examples.sum(axis=0)
+        self._open = np.flatnonzero(point.is_open & (corpus.sides * point.side >= 0))
+        self._shared = corpus.shared_words(point.wording).astype(np.float16)
+        self._candidates = self._sample()
+        # Vectors hardly tell a statement from its denial.
+        is_denial = is_negated(point.wording)
+        self._wary = [_SETTLED * (1 + (is_negated(corpus.texts[at]) != is_denial)) for at in self._candidates]
+
+    def doubtful(self, effort: Effort) -> list[int]:
+        """The sentences to read next: those where a mistake is likely, and would miscount most people."""
+        among = self._candidates
+        odds, spread = self._estimate(among)
+        margins = odds - logit(self.point.threshold)
+        members = (margins >= 0).sum() * len(self._open) / max(1, len(among))
+        if len(self.answers) >= min(effort.most, effort.least + effort.growth * np.sqrt(members)):
+            return []
+        doubts = ndtr(-np.abs(margins) / spread) + np.where(margins >= 0, self._wary, 0)
+        doubts *= self.corpus.sizes[among]
+        doubts[np.isin(among, list(self.answers))] = 0
+        best = np.argsort(-doubts, kind="stable")[:_ROUND]
+        return among[best[doubts[best] >= _SETTLED]].tolist()
+
+    def wordings(self, at: int) -> list[str]:
+        """What that sentence is read beside."""
+        cosines = self._examples @ self.corpus.vectors[at]
+        is_like = len(cosines) and cosines.max() >= _LIKE_EXAMPLE
+        return [self.point.wording, *([list(self.point.examples)[cosines.argmax()]] if is_like else [])]
+
+    def scores(self) -> Members:
+        least = _NEAR_MISS * self.point.threshold
+        poles = np.vstack([unit(self._centre()[0]), self._examples]).astype(np.float32)
+        is_near = (self.corpus.vectors @ poles.T).max(axis=1)[self._open] > _LEAST
+        among = self._open[is_near | np.isin(self._open, list(self.answers))]
+        scores = sigmoid(self._estimate(among)[0])
+        return dict(zip(among[scores >= least].tolist(), scores[scores >= least].tolist(), strict=True))
+
+    def features(self, among: np.ndarray) -> np.ndarray:
+        """Each sentence's nearness to the point, its share of the point's words, and 1.
+
+        The confirmed members show how else the point is put. None of them vouches for itself.
+        """
+        (centre, weights), vectors = self._centre(), self.corpus.vectors[among]
+        near = vectors @ unit(centre).astype(np.float32)
+        for row in np.flatnonzero(np.isin(among, list(weights))):
+            near[row] = vectors[row] @ unit(centre - weights[among[row]] * vectors[row])
+        near = np.column_stack([near, vectors @ self._examples.T]).max(axis=1)
+        return np.column_stack([near, self._shared[among], np.ones(len(among))])
+
+    def _centre(self) -> tuple[np.ndarray, Members]:
+        weights = {at: float(sigmoid(np.array(odds - 1))) for at, odds in self.answers.items() if odds > 0}
+        return self._anchor + np.array(list(weights.values())) @ self.corpus.vectors[list(weights)], weights
+
+    def _estimate(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The log-odds of each score, and their standard deviation."""
+        read, features = np.array(list(self.answers), dtype=int), self.features(among)
+        surprises = np.minimum(list(self.answers.values()), _MOST_TAUGHT) - self.features(read) @ _EXPECTED
+        known = self.corpus.vectors[read]
+        between = kernel(self.corpus.vectors[among] @ known.T)
+        solved = between @ np.linalg.inv(kernel(known @ known.T) + _NOISE * np.eye(len(read)))
+        odds = features @ _EXPECTED + solved @ surprises
+        variances = np.maximum(kernel(np.ones(1)) - (solved * between).sum(axis=1), _NOISE)
+        for row in np.flatnonzero(np.isin(among, read)):
+            odds[row] = self.answers[among[row]]
+        agrees = self.corpus.on_claim * self.corpus.sides[among] * self._lean()
+        return _MODEL * odds + features @ _SCORED + _SIDE * agrees, _MODEL * np.sqrt(variances)
+
+    def _lean(self) -> float:
+        """The point's side or, if it has none, how far its confirmed members lean to one."""
+        weights = self._centre()[1]
+        lead = sum(weight * self.corpus.sides[at] for at, weight in weights.items())
+        return self.point.side or lead / (1 + sum(weights.values()))
+
+    def _sample(self) -> np.ndarray:
+        """Of very many sentences, the nearest, ever fewer of the rest, and those that most people wrote."""
+        if len(self._open) <= _CANDIDATES:
+            return self._open
+        order = np.argsort(
+            -(self.corpus.vectors @ self._anchor.astype(np.float32))[self._open], kind="stable"
         )
+        ranks = np.unique(np.geomspace(1, len(order), _CANDIDATES).astype(int) - 1)
+        common = np.argsort(-self.corpus.sizes[self._open], kind="stable")[: _CANDIDATES // 10]
+        return self._open[np.union1d(order[ranks], common)]
 
 
-def _without_runners_up(found: list[Members]) -> list[Members]:
-    """A sentence that clearly fits another point better mostly just shares words with this one."""
-    best: Members = {}
-    for members in found:
-        best |= {at: score for at, score in members.items() if score > best.get(at, 0)}
-    return [
-        {at: own for at, own in members.items() if own >= min(_SURE, best[at] - _MARGIN)} for members in found
-    ]
+def kernel(cosines: np.ndarray, variances: Iterable[float] = _VARIANCES) -> np.ndarray:
+    """The covariance of the model's answers on two sentences."""
+    by_point, by_direction, by_neighbours = variances
+    return by_point + by_direction * cosines + by_neighbours * np.exp(_SHARPNESS * (cosines - 1))

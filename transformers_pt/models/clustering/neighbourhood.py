@@ -4,7 +4,7 @@ One short text is weak evidence of its frame and of its point. Its nearest neigh
 same point in other words, so averaging over them cancels the wording.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,19 +24,19 @@ def without_claim(vectors: np.ndarray, claim: np.ndarray, share: float) -> np.nd
     return unit(vectors - share * np.outer(vectors @ claim, claim))
 
 
-def set_apart(vectors: np.ndarray, claim: np.ndarray, peers: int) -> np.ndarray:
-    """What sets each text apart from the claim and the first `peers` texts. A few have no telling mean."""
-    rest = without_claim(vectors, claim, 0.99)
-    common = rest[:peers].mean(axis=0)
+def set_apart(peers: np.ndarray, claim: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """From vectors to what sets each apart from the claim and the `peers`. A few have no telling mean."""
+    common = without_claim(peers, claim, 0.99).mean(axis=0)
     common *= _MOST_IN_COMMON / max(_MOST_IN_COMMON, float(np.linalg.norm(common)))
-    return unit(rest - common * peers / (peers + 15))
+    common *= len(peers) / (len(peers) + 15)
+    return lambda vectors: unit(without_claim(vectors, claim, 0.99) - common)
 
 
 class Neighbourhood:
     """A graph over unit vectors, with no edge between different `sides`."""
 
     def __init__(self, vectors: np.ndarray, claim: np.ndarray, sides: Sequence[object]) -> None:
-        self.vectors = set_apart(vectors, claim, len(vectors))
+        self.vectors = set_apart(vectors, claim)(vectors)
         self._steps = _steps(self.vectors, np.unique(np.asarray(sides, dtype=str), return_inverse=True)[1])
 
     def smooth(self, values: np.ndarray) -> np.ndarray:

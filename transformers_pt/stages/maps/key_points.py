@@ -1,32 +1,41 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from transformers_pt.models.bundle import Models, bundle
+from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.clustering.key_points import Finder
-from transformers_pt.models.clustering.matching import Corpus, Matcher, Members
-from transformers_pt.models.clustering.neighbourhood import set_apart
+from transformers_pt.models.clustering.matching import Effort, Matcher, Members, Sought
 from transformers_pt.models.points_model import points_model
-from transformers_pt.models.subjects.small_talk import NO_HEADLINES
 from transformers_pt.stages.base import Stage, check_range
-from transformers_pt.stages.maps.comment_stance import REPLIES
-from transformers_pt.stages.maps.labeller import claims, encoded
+from transformers_pt.stages.maps.corpus_rows import SIGNS, CorpusRows
+from transformers_pt.stages.maps.labeller import claims
 from transformers_pt.text.capitals import caseless
-from transformers_pt.text.claims import claim
+from transformers_pt.text.claims import is_yes_or_no
+from transformers_pt.text.fragments import may_be_topic
 
-_SIGNS = {"pro": 1, "con": -1}
 _SIDES = {1: "pro", -1: "con", 0: "unclear"}
-#: A matcher's threshold and patience. Found points need surer matches: choosing the largest of many also
-#: chooses those with most false ones. Given points are few, so each can be searched for longer.
-_FOUND, _GIVEN = (0.6, 6), (0.3, 24)
-#: Its scores run high. This was set by reading three German conversations, not on labels.
-_FOUND_MULTILINGUAL = (0.8, 6)
-_REPLIES_ON_CLAIM = 0.8  # of the comments that get a side with a reply tree, the share in `cmv` that take one
-_SMALL_TALK = 0.6  # the cosine to a stock remark
+#: The score that a found point's member needs. The points of one side lie closer together than those of an
+#: open question, where people who code the answers draw wider lines.
+_IN_DEBATE, _WITHOUT_SIDES = 0.5, 0.28
+#: The multilingual model's scores run high. This was set by reading German conversations, not on labels.
+_MULTILINGUAL = 0.15
+#: And a given point's. The model learnt to match statements, and is slow to accept the name of a topic.
+_OF_STATEMENT, _OF_TOPIC = 0.4, 0.2
+#: Given points are few, and their members may be put quite differently, so each is searched for longer.
+_FOUND_EFFORT, _GIVEN_EFFORT = Effort(2, 2.5, 48), Effort(16, 4, 96)
 _ADDS = ["cluster", "point", "centrality"]
+
+
+class _Point(NamedTuple):
+    text: str
+    side: int
+    members: Members
+    near_misses: Members
 
 
 @dataclass(eq=False, repr=False)
@@ -37,12 +46,13 @@ class KeyPoints(Stage):
     `centrality`, a score for the text's making the point, which is at least `threshold` and is 1 for the
     headline. Members take their point's `stance` and `frame`, where the rows have those. Found points are
     numbered from the largest, given ones in their order. A text that makes several given points has a row
-    for each. The `threshold` is 0.6 for found points (0.8 with the multilingual models) and 0.3 for given
-    ones.
+    for each. `examples` are answers that make a given point, by its wording. A fragment is read as an answer
+    to `question`, if the rows have that, or else to `query`.
     """
 
     points: Mapping[str, str | None] | None = None
     _: KW_ONLY
+    examples: Mapping[str, Sequence[str]] | None = None
     threshold: float | None = None
     models: Models = None
 
@@ -52,51 +62,55 @@ class KeyPoints(Stage):
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
         self.require(inp, ["query", "text"])
-        parts = [self._mapped(rows.reset_index(drop=True)) for _, rows in claims(inp)]
+        parts = [self.read(rows)[0] for _, rows in claims(inp)]
         return pd.concat(parts, ignore_index=True) if parts else inp.assign(**dict.fromkeys(_ADDS))
 
-    def _mapped(self, rows: pd.DataFrame) -> pd.DataFrame:
-        models, title = bundle(self.models), claim(rows["query"].iloc[0])
-        keys = pd.DataFrame(
-            {
-                "text": rows["text"].map(caseless),
-                "side": rows.reindex(columns=["stance"])["stance"].map(_SIGNS),
-            }
+    def read(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """One qid's rows with their points, and a row like those for each near miss."""
+        if (rows := rows.reset_index(drop=True)).empty:
+            return (rows.assign(**dict.fromkeys(_ADDS)),) * 2
+        sentences = CorpusRows(rows, self.models)
+        points = self._given(sentences) if self.points else self._found(sentences)
+        near = _links(sentences.number, points, [each.near_misses for each in points]).dropna()
+        near = rows.iloc[near["row"]].reset_index(drop=True).assign(**near[_ADDS].reset_index(drop=True))
+        return _joined(rows, sentences.number, points), near
+
+    def _given(self, sentences: CorpusRows) -> list[_Point]:
+        corpus, points = sentences.corpus, []
+        sought = [self._sought(sentences, *each) for each in (self.points or {}).items()]
+        found = Matcher(corpus, points_model(self.models), _GIVEN_EFFORT).search(sought)
+        for text, point, scores in zip(self.points or (), sought, found, strict=True):
+            members = {at: score for at, score in scores.items() if score >= point.threshold}
+            near = {at: score for at, score in scores.items() if at not in members}
+            points.append(_Point(text, point.side or _side(corpus, members), members, near))
+        return points
+
+    def _sought(self, sentences: CorpusRows, text: str, side: str | None) -> Sought:
+        question = sentences.corpus.question
+        wording = question.none if question.denies(text) else text
+        is_topic = may_be_topic(wording) and ("&" in text or not points_model(self.models).is_claim(text))
+        usual = _OF_TOPIC if is_topic else _OF_STATEMENT
+        return Sought(
+            wording,
+            sentences.vector(wording),
+            sentences.corpus.open_to(wording),
+            usual if self.threshold is None else self.threshold,
+            SIGNS.get(side or "", 0),
+            {each: sentences.vector(each) for each in (self.examples or {}).get(text, ())},
         )
-        # Copies are read once, and in an order that does not depend on that of the rows.
-        number = keys.fillna({"side": 0}).groupby(["text", "side"]).ngroup().to_numpy()
-        first = np.unique(number, return_index=True)[1]
-        vectors, subject = encoded(rows.iloc[first].assign(query=title), models.encoder)
-        given = list(self.points or ())
-        vectors = np.vstack([vectors, models.encoder.encode(given or NO_HEADLINES)])
-        vectors, others = np.split(set_apart(vectors, subject, len(first)), [len(first)])
-        sides = keys["side"].fillna(0).to_numpy(int)[first]
-        voices = _voices(rows).groupby(number).agg(frozenset).tolist()
-        whole = frozenset(number[~rows.get("comment", rows["docno"]).duplicated(keep=False)].tolist())
-        on_claim = _REPLIES_ON_CLAIM if REPLIES in set(rows.get("evidence", ())) else 1
-        corpus = Corpus(rows["text"].iloc[first].tolist(), vectors, sides, voices, whole, on_claim)
-        usual, patience = _GIVEN if given else _FOUND_MULTILINGUAL if models.is_multilingual else _FOUND
+
+    def _found(self, sentences: CorpusRows) -> list[_Point]:
+        corpus, points = sentences.corpus, []
+        is_closed = is_yes_or_no(corpus.title, corpus.language) and not corpus.question.is_open
+        usual = _IN_DEBATE if corpus.sides.any() or is_closed else _WITHOUT_SIDES
+        usual += _MULTILINGUAL * bundle(self.models).is_multilingual
+        matcher = Matcher(corpus, points_model(self.models), _FOUND_EFFORT)
         threshold = usual if self.threshold is None else self.threshold
-        matcher = Matcher(corpus, points_model(self.models), threshold, patience)
-        points = self._given(matcher, others) if given else self._found(matcher, title, others)
-        return _joined(rows, number, points)
-
-    def _given(self, matcher: Matcher, vectors: np.ndarray) -> list["_Point"]:
-        stated = {text: _SIGNS.get(side or "", 0) for text, side in (self.points or {}).items()}
-        found = matcher.given(list(stated), vectors, list(stated.values()))
-        return [
-            _Point(text, side or _side(matcher.corpus, members), members)
-            for (text, side), members in zip(stated.items(), found, strict=True)
-        ]
-
-    def _found(self, matcher: Matcher, title: str, remarks: np.ndarray) -> list["_Point"]:
-        corpus, points = matcher.corpus, []
-        small_talk = set(np.flatnonzero((corpus.vectors @ remarks.T).max(axis=1) >= _SMALL_TALK).tolist())
-        for found in Finder(matcher, title, small_talk).points():
+        for found in Finder(matcher, threshold, sentences.barred(), sentences.whole()).points():
             side = int(corpus.sides[found.headline]) or _side(corpus, found.members)
             members = {at: chance for at, chance in found.members.items() if corpus.sides[at] * side >= 0}
             if corpus.support(members) > 1:
-                points.append(_Point(corpus.texts[found.headline], side, members))
+                points.append(_Point(sentences.wording(found.headline), side, members, found.near_misses))
         return sorted(points, key=lambda point: (-corpus.support(point.members), caseless(point.text)))
 
     def provenance(self) -> dict[str, str]:
@@ -106,38 +120,28 @@ class KeyPoints(Stage):
         return bundle(self.models).encoder.revisions() | points_model(self.models).revisions()
 
 
-@dataclass(frozen=True)
-class _Point:
-    text: str
-    side: int
-    members: Members
-
-
-def _voices(rows: pd.DataFrame) -> pd.Series:
-    """The author or, failing that, the comment."""
-    comments = "comment " + rows.get("comment", rows["docno"]).astype(str)
-    return ("author " + rows["author"].astype("string")).fillna(comments) if "author" in rows else comments
-
-
 def _side(corpus: Corpus, members: Members) -> int:
     """That of the members' comments, if it leads by half of them."""
     lead = corpus.sides[list(members)].sum()
     return int(np.sign(lead)) if 2 * abs(lead) >= len(members) else 0
 
 
-def _joined(rows: pd.DataFrame, number: np.ndarray, points: Sequence[_Point]) -> pd.DataFrame:
-    """`rows`, whose texts are those `number`s among the corpus's, with their points."""
+def _links(number: np.ndarray, points: Sequence[_Point], scores: Sequence[Members]) -> pd.DataFrame:
+    """Each `row`, whose text has that `number` in the corpus, with any points that have a score for it."""
     matches = pd.DataFrame(
         [
-            (at, n, p.text, chance, _SIDES[p.side])
-            for n, p in enumerate(points)
-            for at, chance in p.members.items()
+            (at, n, point.text, score, _SIDES[point.side])
+            for n, (point, own) in enumerate(zip(points, scores, strict=True))
+            for at, score in own.items()
         ],
         columns=["number", *_ADDS, "side"],
     )
-    links = pd.DataFrame({"row": rows.index, "number": number}).merge(
-        matches.astype({"number": int}), how="left"
-    )
+    rows = pd.DataFrame({"row": np.arange(len(number)), "number": number})
+    return rows.merge(matches.astype({"number": int}), how="left")
+
+
+def _joined(rows: pd.DataFrame, number: np.ndarray, points: Sequence[_Point]) -> pd.DataFrame:
+    links = _links(number, points, [each.members for each in points])
     out = rows.iloc[links["row"]].reset_index(drop=True)
     alone = links["cluster"].isna()
     cluster = links["cluster"].mask(alone, len(points) - 1 + alone.cumsum()).astype(int)
