@@ -113,6 +113,7 @@ def test_an_old_tab_answers_only_for_what_it_showed(client, truth):
     client.post("merge", code=air, into=client.key(SHOPS))
     client.check(truth, shown=shown)
     assert counts(client)["checked"].to_dict() == {SHOPS: 0, SLOW: 1}
+    assert "no longer there" in client.post("delete", 400, code=air)
     assert "merged, split or deleted" in client.post("decide", 400, value="yes", **pick)
 
 

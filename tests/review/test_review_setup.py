@@ -42,6 +42,8 @@ def test_other_groups_and_sides_need_no_model(client, source, monkeypatch):
     merge = {"value:Street": ["High Street", "Mill Lane"], "group:Street": ["Centre", "Centre"]}
     sides = {f"answer:{CLOSED}": ["Yes", "No"], f"sign:0:{CLOSED}": "con", f"sign:1:{CLOSED}": "pro"}
     set_up(resumed, by="Street", side=CLOSED, **merge, **sides)
+    for given in (source, None):
+        assert Client(client.review.session.path, given).get("/").title.text.startswith("Themes")
     (found,) = tp.map_arguments(client.review.session.path)
     assert found.headline.sides["pro"].people == 6
     assert {group for label in found.labels for group in label.groups if "Side" not in group} == {

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from transformers_pt.analysis import checks
 from transformers_pt.analysis.decisions import NO, STANCE, STAR, UNDECIDED, YES, Decision
 from transformers_pt.analysis.review.changes import Change
-from transformers_pt.analysis.review.editor import quoted
+from transformers_pt.analysis.review.codebook import quoted
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import STANCES

@@ -39,12 +39,12 @@ class Preparation:
         options = options_of(saved.options if saved.findings else Options(stance=True), **given)
         self._has_own_codes = options.codes != saved.options.codes
         self.read = self._reading(options)
-        chosen = (
-            running.chosen(self.read, discussion) if discussion or not saved.findings else saved.discussions
-        )
+        chosen = running.chosen(self.read, discussion)
+        if saved.findings and not discussion:
+            chosen = [each for each in chosen if each.id in session.state.findings]
+        running.check_columns(chosen, self.read, options, is_saved=source is None)
         #: What the command line or the page has asked for, until it is applied.
         self._asked: Setup | None = Setup(options, [each.id for each in chosen])
-        running.check_columns(chosen, self.read, options, is_saved=source is None)
 
     @property
     def setup(self) -> Setup:
@@ -56,7 +56,7 @@ class Preparation:
         """Whether the input or the command line says something else than the saved analysis."""
         state, (options, chosen) = self._session.state, self.setup
         options = self._with_edits(options).as_stored()
-        is_alike = options == state.analysis.options.as_stored() and set(chosen) == set(state.findings)
+        is_alike = options == state.analysis.options.as_stored() and set(chosen) <= set(state.findings)
         return not is_alike or bool(self.changed)
 
     @property

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from transformers_pt.analysis import learning
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.core.codes import Code
 from transformers_pt.core.discussion import Comment
@@ -43,7 +42,9 @@ def refined(findings: Findings) -> Findings:
 
 def _near_misses(findings: Findings, code: Code) -> list[Match]:
     """No model notes a subject's. These are the comments that are most like its matches, and as many."""
-    untaught = learning.LearntCode(learning.features_of(findings), findings, code, {}, ())
+    from transformers_pt.analysis.learning.discussion import Learning  # nothing else here needs SciPy
+
+    untaught = Learning(findings, findings, (), {}, {}, lambda _: ()).code(code)
     return untaught.nearest(max(_FEWEST_NEAR, len(findings.matches.get(code.key, ()))), members=False)
 
 

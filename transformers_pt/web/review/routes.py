@@ -17,7 +17,7 @@ def reviewing(review: Review) -> flask.Flask:
     app = application()
     app.register_error_handler(FramesError, lambda error: plain(str(error), 400))
     app.register_error_handler(NotSavedError, lambda error: plain(str(error), 503))
-    app.register_error_handler(400, lambda _: plain("The form is not one that this page sends.", 400))
+    app.register_error_handler(400, lambda _: plain(actions.STRANGE, 400))
     app.register_error_handler(500, lambda _: plain("Something went wrong. The terminal says what.", 500))
     views: dict[str, Callable[[Page], ResponseReturnValue]] = {
         "setup": setup.step,

@@ -1,7 +1,7 @@
 """The second step: the outline, and the comments of one code."""
 
 from transformers_pt.analysis.review import lists
-from transformers_pt.analysis.review.editor import EDITABLE
+from transformers_pt.analysis.review.codebook import EDITABLE
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.codes import Code
 from transformers_pt.web.review import outline

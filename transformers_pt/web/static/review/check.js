@@ -21,7 +21,8 @@ function narrow() {
     const name = wordsOf(choice.textContent).join(" ");
     choice.hidden = !typed.every((word) => name.includes(word));
   }
-  point(typed.length ? offered()[0] : null);
+  const begins = (choice) => wordsOf(choice.textContent).join(" ").startsWith(typed.join(" "));
+  point(typed.length ? (offered().find(begins) ?? offered()[0]) : null);
 }
 
 function onFinderKey(event) {

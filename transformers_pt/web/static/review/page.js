@@ -69,7 +69,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") return closePanel(event.target);
   if (isUndo) return event.preventDefault(), document.getElementById("undo").click();
   if (event.defaultPrevented || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  const control = [...document.querySelectorAll(`[data-key="${CSS.escape(event.key)}"]`)].at(-1);
   if (!control || control.closest("[inert]")) return;
   event.preventDefault();
   control.focus();
@@ -77,9 +77,17 @@ addEventListener("keydown", (event) => {
   control.closest("details[open]")?.querySelector("[type=text], select")?.focus();
 });
 
+let revealed;
+
+// The outline marks the open theme, and scrolls to it once.
 function markPlace() {
   const open = document.querySelector("[data-open]")?.dataset.open;
-  for (const link of document.querySelectorAll("#counts [data-opens]")) link.ariaCurrent = link.dataset.opens === open || null;
+  for (const link of document.querySelectorAll("#counts [data-opens]")) {
+    link.ariaCurrent = link.dataset.opens === open || null;
+    if (!link.ariaCurrent || revealed === open) continue;
+    revealed = open;
+    link.scrollIntoView({ block: "nearest" });
+  }
 }
 
 addEventListener("drawn", markPlace);
