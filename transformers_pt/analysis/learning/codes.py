@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from transformers_pt.analysis.findings import Match
+from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.learning.features import Features
 from transformers_pt.analysis.learning.learner import Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
@@ -18,16 +18,16 @@ from transformers_pt.models.vectors import sigmoid
 
 SIGNS = {"pro": 1, "con": -1}
 
-#: Before any decision, the log-odds are a weighted sum: of whether the models matched the comment, of its
+#: Before any decision, the log-odds are a weighted sum: of the models' probability, of the comment's
 #: likeness to the code, and of whether it is on the other side.
-_INTERCEPT, _MATCHED, _LIKENESS, _OPPOSED = -3.6, 1.6, 0.9, -1.5
+_INTERCEPT, _PROBABILITY, _LIKENESS, _OPPOSED = -3.6, 2.8, 0.75, -1.5
 #: F1 is highest at a probability of half of F1, and a regression's best fit understates what is rare.
 _LINE = -1.4
 #: The start keeps this far from the line, on the models' side of it. So it takes evidence to change a label.
-_ABOVE, _BELOW = 1.2, 0.6
-#: The spread of what may be learnt: for all comments, the matches, the likeness, the length and the side.
-_OF_FACTS = (1.0, 1.0, 0.45, 0.55, 0.5)
-_OF_TEXT = 2.8
+_ABOVE, _BELOW = 0.8, 0.6
+#: The spread of what may be learnt: for all, for a match, and by probability, likeness, length and side.
+_OF_FACTS = (1.0, 1.0, 1.0, 0.45, 0.55, 0.5)
+_OF_TEXT = 2.4
 _FIRMNESS = (20.0, 6.0)
 
 
@@ -39,16 +39,18 @@ class LearntCode:
         features: Features,
         signs: np.ndarray,
         code: Code,
-        found: Sequence[Match],
+        findings: Findings,
         answers: Mapping[str, bool],
         drawn: Collection[str],
     ) -> None:
-        """`signs` stand for the comments' sides, and `found` are the models' matches."""
-        self._features, self._code = features, code
+        """`signs` stand for the comments' sides."""
+        self._features, self._code, found = features, code, findings.matches.get(code.key, ())
+        scored = sorted((*findings.entries.get(code.key, ()), *found), key=lambda each: each.probability)
+        probabilities = np.nan_to_num(features.values({x.comment: x.probability for x in scored})).clip(0, 1)
         self._is_matched = features.mask(each.comment for each in found)
         given = features.values(answers)
         self._is_open = np.isnan(given)
-        learnt = learn(features, self._question(signs), given, features.mask(drawn))
+        learnt = learn(features, self._question(probabilities, signs), given, features.mask(drawn))
         #: Above 0 where a comment has the code, unless a person said otherwise.
         self.margins, self.chances = learnt.margins, learnt.chances
         if code.kind == POINT and not code.variants:  # a found point's headline makes it, by definition
@@ -61,15 +63,16 @@ class LearntCode:
         parts = (given == 1, self._is_open & (self.margins > 0))
         self._examples = np.sum([each / max(1, each.sum()) for each in parts], axis=0)
 
-    def _question(self, signs: np.ndarray) -> Question:
+    def _question(self, probabilities: np.ndarray, signs: np.ndarray) -> Question:
+        """The models' `probabilities` are 0 for a comment that is neither a match nor a near miss."""
         features, is_matched = self._features, self._is_matched
         likeness = features.likeness(self._code, is_matched)
         is_opposed = signs * SIGNS.get(self._code.side, 0) < 0
-        start = _INTERCEPT + _MATCHED * is_matched + _LIKENESS * likeness + _OPPOSED * is_opposed
+        start = _INTERCEPT + _PROBABILITY * probabilities + _LIKENESS * likeness + _OPPOSED * is_opposed
         clear = np.where(is_matched, start.clip(min=_LINE + _ABOVE), start.clip(max=_LINE - _BELOW))
         start = clear + 0.1 * np.tanh(start - clear)  # so that those which were moved keep their order
-        facts = np.c_[np.ones(len(features)), is_matched, likeness, features.lengths, signs] * _OF_FACTS
-        dense = np.hstack([facts.astype(np.float32), _OF_TEXT * features.vectors])
+        facts = np.c_[np.ones(len(features)), is_matched, probabilities, likeness, features.lengths, signs]
+        dense = np.hstack([(facts * _OF_FACTS).astype(np.float32), _OF_TEXT * features.vectors])
         return Question(start, _LINE, Inputs(dense, _OF_TEXT * features.words), _FIRMNESS)
 
     def removed(self) -> set[str]:

@@ -34,8 +34,8 @@ class Learning:
             given = {
                 name: has for name, has in self.answers.get(code.key, {}).items() if name in self._places
             }
-            found, drawn = self.findings.matches.get(code.key, ()), self.drawn(code.key)
-            self._codes[code.key] = LearntCode(self._features, self._signs, code, found, given, drawn)
+            drawn = self.drawn(code.key)
+            self._codes[code.key] = LearntCode(self._features, self._signs, code, self.findings, given, drawn)
         return self._codes[code.key]
 
     @cached_property
