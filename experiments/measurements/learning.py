@@ -57,6 +57,7 @@ def _sittings(start: Callable[..., "Reader"]) -> Iterator[tuple[str, "Reader"]]:
     yield "20 checks, 3 of them wrong", start().check(20, wrong=3)
     yield "10 rejections a theme", start().correct(10, NO)
     yield "10 acceptances a theme", start().correct(10, YES)
+    yield "50 comments, each picked for a miss", start().mend(50)
 
 
 class Reader:
@@ -94,6 +95,14 @@ class Reader:
         for code in labelled.points:
             keys = [labelled.keys[name] for name in labelled.order if (name, code.label) in errors]
             self.analysis.add(Decision(key, code.key, value, code.label, "", now()) for key in keys[:size])
+        return self
+
+    def mend(self, size: int) -> "Reader":
+        """Answers in full, but only for comments that lack one of their themes."""
+        missed = {name for name, _ in self._truth - self._unchecked}
+        rows = self.analysis.to_check(len(self._codes))
+        rows = rows[rows["comment"].isin(missed)][-size:]  # the first would pass for a sample with gaps
+        self.analysis.record(rows.assign(points=rows["comment"].map(self._codes)))
         return self
 
     def scores(self) -> dict[str, float]:

@@ -4,13 +4,13 @@ The numbers were chosen on the development parts of `nhs-fft` and `napire`, and 
 others, use `experiments/learning.py --split dev`.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.learning.features import Features
-from transformers_pt.analysis.learning.learner import Question, learn
+from transformers_pt.analysis.learning.learner import Answers, Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
 from transformers_pt.analysis.views.refining import allows
 from transformers_pt.core.codes import POINT, Code
@@ -35,22 +35,15 @@ class LearntCode:
     """Each array has a value for each comment of the `features`."""
 
     def __init__(
-        self,
-        features: Features,
-        signs: np.ndarray,
-        code: Code,
-        findings: Findings,
-        answers: Mapping[str, bool],
-        drawn: Collection[str],
+        self, features: Features, signs: np.ndarray, code: Code, findings: Findings, answers: Answers
     ) -> None:
         """`signs` stand for the comments' sides."""
         self._features, self._code, found = features, code, findings.matches.get(code.key, ())
         scored = sorted((*findings.entries.get(code.key, ()), *found), key=lambda each: each.probability)
         probabilities = np.nan_to_num(features.values({x.comment: x.probability for x in scored})).clip(0, 1)
         self._is_matched = features.mask(each.comment for each in found)
-        given = features.values(answers)
-        self._is_open = np.isnan(given)
-        learnt = learn(features, self._question(probabilities, signs), given, features.mask(drawn))
+        self._is_open = np.isnan(answers.values)
+        learnt = learn(features, self._question(probabilities, signs), answers)
         #: Above 0 where a comment has the code, unless a person said otherwise.
         self.margins, self.chances = learnt.margins, learnt.chances
         if code.kind == POINT and not code.variants:  # a found point's headline makes it, by definition
@@ -60,7 +53,7 @@ class LearntCode:
             is_barred = np.array([not allows(code, each) for each in features.comments], dtype=bool)
             self.margins[is_barred], self.chances[is_barred] = -np.inf, 0
         # For choosing a sentence, what people accepted counts as much as all the rest.
-        parts = (given == 1, self._is_open & (self.margins > 0))
+        parts = (answers.values == 1, self._is_open & (self.margins > 0))
         self._examples = np.sum([each / max(1, each.sum()) for each in parts], axis=0)
 
     def _question(self, probabilities: np.ndarray, signs: np.ndarray) -> Question:

@@ -1,5 +1,6 @@
 """All that is learnt in one discussion. Each label is learnt when it is first asked for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.learning import teaching
 from transformers_pt.analysis.learning.codes import SIGNS, LearntCode
 from transformers_pt.analysis.learning.features import Features, features_of
+from transformers_pt.analysis.learning.learner import Answers
 from transformers_pt.analysis.learning.sides import LearntSides
 from transformers_pt.core.codes import Code
 
@@ -34,8 +36,9 @@ class Learning:
             given = {
                 name: has for name, has in self.answers.get(code.key, {}).items() if name in self._places
             }
-            drawn = self.drawn(code.key)
-            self._codes[code.key] = LearntCode(self._features, self._signs, code, self.findings, given, drawn)
+            is_drawn = self._features.mask(self.drawn(code.key))
+            answers = Answers(self._features.values(given), is_drawn, self._confirms)
+            self._codes[code.key] = LearntCode(self._features, self._signs, code, self.findings, answers)
         return self._codes[code.key]
 
     @cached_property
@@ -60,6 +63,16 @@ class Learning:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {name: self._features.positions.get(name, -1) for name in self.kept}
+
+    @cached_property
+    def _confirms(self) -> list[np.ndarray]:
+        #: By what the models said, and what a person did.
+        pairs = defaultdict[tuple[bool, bool], set[str]](set)
+        for key in self.answers.keys() - {STANCE}:
+            matched = {each.comment for each in self.findings.matches.get(key, ())}
+            for name, has in self.answers[key].items():
+                pairs[name in matched, has].add(name)
+        return [self._features.mask(pairs[said, said] - pairs[said, not said]) for said in (False, True)]
 
     @cached_property
     def _read(self) -> list[tuple[str, float]]:

@@ -1,5 +1,6 @@
 """One yes-or-no question about every comment, learnt from the models' answers and from people's."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,15 @@ class Question(NamedTuple):
     firmness: tuple[float, float]
 
 
+class Answers(NamedTuple):
+    #: 1, 0, or NaN where nobody has decided.
+    values: np.ndarray
+    is_drawn: np.ndarray
+    #: Whether the answers on a comment, for all codes, confirm some of the models' noes and overturn none; and
+    #: likewise for their yeses. Such a pick was not chosen for an error. By default only `values` are seen.
+    confirms: Sequence[np.ndarray] = ()
+
+
 class Learnt(NamedTuple):
     #: Each comment's log-odds less the line, from all the answers. They are infinite for a copy of a comment
     #: that has one.
@@ -31,16 +41,15 @@ class Learnt(NamedTuple):
     chances: np.ndarray
 
 
-def learn(features: Features, question: Question, answers: np.ndarray, is_drawn: np.ndarray) -> Learnt:
-    """`answers` are 1, 0, or NaN where nobody has decided.
+def learn(features: Features, question: Question, given: Answers) -> Learnt:
+    """The comments are dealt into folds by lot, and a fold's chances come from the answers in the others.
 
-    The comments are dealt into folds by lot, and the chances in a fold come from the answers in the others.
     So they are made in the same way for the comments that have an answer and for those that do not.
     """
-    folds = features.lots % _FOLDS
+    answers, folds = given.values, features.lots % _FOLDS
     # A column for each fold, which leaves it out, and a last one that leaves out nothing.
     is_taught = ~np.isnan(answers)[:, None] & (folds[:, None] != np.arange(_FOLDS + 1))
-    held = sum(_held(features, question, side, answers, is_taught, is_drawn) for side in (0, 1))
+    held = sum(_held(features, question, side, given, is_taught) for side in (0, 1))
     weights = is_taught + held
     targets = np.where(is_taught, answers[:, None], sigmoid(question.start)[:, None])
     odds = logistic.fitted(question.inputs, question.start, targets, weights)
@@ -66,12 +75,7 @@ def _of_copies(features: Features, answers: np.ndarray) -> np.ndarray:
 
 
 def _held(
-    features: Features,
-    question: Question,
-    side: int,
-    answers: np.ndarray,
-    is_taught: np.ndarray,
-    is_drawn: np.ndarray,
+    features: Features, question: Question, side: int, given: Answers, is_taught: np.ndarray
 ) -> np.ndarray:
     """The weights with which undecided comments on that side of the line are held at their start.
 
@@ -79,13 +83,13 @@ def _held(
     one-sided the picks are, the more firmly the rest is held, and the closer to them their effect stays.
     """
     is_on_side, weights = (question.start > question.line) == side, np.zeros(is_taught.shape)
-    nearness = sigmoid(np.minimum(question.start, question.line)) / sigmoid(np.array(question.line))
-    balance = is_on_side * np.where(answers == side, -_BALANCED, 1)
-    # A no for a comment that is far from the line says next to nothing.
-    excess = ((balance * np.where(answers == 1, 1, nearness) * ~is_drawn) @ is_taught).clip(0)
+    confirms = given.confirms[side] if given.confirms else is_on_side & (given.values == side)
+    balance = (is_on_side & (given.values != side)) - _BALANCED * confirms
+    excess = ((balance * ~given.is_drawn) @ is_taught).clip(0)
     if not (excess.any() and is_on_side.any()):
         return weights
     # A systematic sample, in which those near the line are the likeliest.
+    nearness = sigmoid(np.minimum(question.start, question.line))
     steps = np.cumsum((nearness * is_on_side)[features.shuffled])
     weights[features.shuffled] = np.diff(np.round(steps * _HELD / steps[-1]), prepend=0)[:, None]
     weights[is_taught] = 0

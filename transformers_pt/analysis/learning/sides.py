@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from transformers_pt.analysis.learning.features import Features
-from transformers_pt.analysis.learning.learner import Question, learn
+from transformers_pt.analysis.learning.learner import Answers, Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
 
 #: The log-odds that a side needs, as it does from the models; and how far the start keeps from them.
@@ -36,8 +36,8 @@ class LearntSides:
         pro = {name: each == "pro" for name, each in answers.items() if each in ("pro", "con")}
         of_side = _question(features, np.array([_TAKES_SIDE[each] for each in stances]))
         of_pro = _question(features, _odds_of_pro(stances, np.array([chance for _, chance in found])))
-        self._sided = learn(features, of_side, features.values(sided), is_drawn)
-        self._pro = learn(features, of_pro, features.values(pro), is_drawn)
+        self._sided = learn(features, of_side, Answers(features.values(sided), is_drawn))
+        self._pro = learn(features, of_pro, Answers(features.values(pro), is_drawn))
         is_pro, is_con = self._pro.margins > _SURE, self._pro.margins < -_SURE
         stances = np.select([self._sided.margins <= 0, is_pro, is_con], ["none", "pro", "con"], "unclear")
         #: By comment id.
