@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from transformers_pt.analysis.findings import Findings, Span
 from transformers_pt.analysis.learning.vectors import unit
-from transformers_pt.core.codes import Code
+from transformers_pt.core.codes import POINT, Code
 from transformers_pt.text.cleaning import clean_text
 from transformers_pt.text.sentences import own_sentences
 from transformers_pt.text.words import stems, words
@@ -36,6 +36,10 @@ class Features:
         self.comments = [each for each in findings.discussion.comments if each.id not in findings.dropped]
         self.positions = {each.id: at for at, each in enumerate(self.comments)}
         self._language, self._stored = findings.language.code, findings.vectors
+        #: By comment id. A map cuts a list into its items.
+        self._parts = defaultdict[str, list[Span]](list)
+        for part in findings.map.sentences if findings.map else ():
+            self._parts[part.comment].append(part.span)
         packed = [self._stored.comments.get(name, "") for name in self.positions]
         self._spans, self._sentences, self._counts = self._stored.unpacked(packed)
         self._starts = np.cumsum(self._counts) - self._counts
@@ -95,6 +99,8 @@ class Features:
             fits = dict(zip(spans, cosines[self._starts[at] :], strict=False))
             if comment.id not in self._stored.comments:
                 fits = dict.fromkeys(own_sentences(comment.text, self._language, comment.plain), 0)
+            if code.kind == POINT and (parts := self._parts.get(comment.id)):
+                fits = {x: fit for (start, end), fit in fits.items() for x in parts if start <= x[0] < end}
             for start, end in fits if len(fits) > 1 else ():
                 shared = terms[self._columns(comment.text[start:end])]
                 fits[start, end] += shared.sum() / max(1, len(shared)) ** 0.5

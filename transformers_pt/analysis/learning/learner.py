@@ -28,8 +28,8 @@ class Answers(NamedTuple):
     #: 1, 0, or NaN where nobody has decided.
     values: np.ndarray
     is_drawn: np.ndarray
-    #: Whether the answers on a comment, for all codes, confirm some of the models' noes and overturn none; and
-    #: likewise for their yeses. Such a pick was not chosen for an error. By default only `values` are seen.
+    #: Whether a comment's answers, on all codes, confirm some of the models' noes and overturn none; and the
+    #: same for their yeses. Such a pick was not chosen for an error. By default only `values` are seen.
     confirms: Sequence[np.ndarray] = ()
 
 
