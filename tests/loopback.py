@@ -1,9 +1,10 @@
 """Servers on 127.0.0.1 that stand in for the services, so that no test leaves the machine."""
 
 import json
+import re
 import socket
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,21 +23,28 @@ class Reply:
 
 @contextmanager
 def serve(answer: Callable[[str, dict[str, str]], Reply]) -> Iterator[str]:
-    """Answer each GET with `answer(path, query)`. Yields the server's address."""
+    """Answer each request with `answer(path, query)`. Yields the server's address.
+
+    A POST's query has its `body` and its `authorization` too.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             url = urlsplit(self.path)
-            reply = answer(url.path, dict(parse_qsl(url.query, keep_blank_values=True)))
+            query = dict(parse_qsl(url.query, keep_blank_values=True))
+            if self.command == "POST":
+                query["body"] = self.rfile.read(int(self.headers["Content-Length"])).decode()
+                query["authorization"] = self.headers["Authorization"]
+            reply = answer(url.path, query)
             body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
             self.send_response(reply.status)
             for name, value in {"Content-Length": str(len(body)), **reply.headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            if self.command == "GET":
+            if self.command != "HEAD":
                 self.wfile.write(body)
 
-        do_HEAD = do_GET
+        do_HEAD = do_POST = do_GET
 
         def log_message(self, *_: Any) -> None:
             pass
@@ -57,6 +65,54 @@ def refusing() -> Iterator[str]:
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+def completion(content: Any, finish_reason: str = "stop", **message: Any) -> Reply:
+    message |= {"role": "assistant", "content": content if isinstance(content, str) else json.dumps(content)}
+    return Reply({"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]})
+
+
+class ChatModel:
+    """An OpenAI-compatible server, `serve(ChatModel())`, whose model goes by words.
+
+    A sentence has a code if it has the code's first word, and a comment is pro if it has "support". A group
+    is named by its commonest long word, and a grade is the number of exclamation marks.
+    """
+
+    def __init__(self) -> None:
+        #: The body of every request so far, and what else came with it.
+        self.requests: list[dict] = []
+        self.queries: list[dict[str, str]] = []
+        #: Given a request's text, it may give a reply in the model's place.
+        self.fault: Callable[[str], Reply | None] = lambda text: None
+
+    def __call__(self, path: str, query: dict[str, str]) -> Reply:
+        self.requests.append(body := json.loads(query.pop("body")))
+        self.queries.append(query)
+        if path != "/v1/chat/completions":
+            return Reply({"error": {"message": "File Not Found"}}, 404)
+        text = body["messages"][-1]["content"]
+        asked = body["response_format"]["json_schema"]["schema"]["properties"]
+        return self.fault(text) or completion({x: self._answer(x, own, text) for x, own in asked.items()})
+
+    @property
+    def sent(self) -> str:
+        return json.dumps(self.requests, ensure_ascii=False)
+
+    def _answer(self, name: str, schema: dict, text: str) -> Any:
+        if name == "name":
+            words = Counter(re.findall(r"[a-z]{5,}", text.lower()) or ["other"])
+            return f"{words.most_common(1)[0][0]} matters"
+        if name in ("side", "grade"):
+            return min(3, text.count("!")) if name == "grade" else "pro" if "support" in text else "con"
+        if "code" not in (fields := schema["items"]["properties"]):
+            return []
+        return [
+            {"code": code, "sentence": int(number)}
+            for code in fields["code"]["enum"]
+            for number, sentence in json.loads(text).items()
+            if code.split("_")[0] in sentence.lower()
+        ][: schema["maxItems"]]
 
 
 class ArcticShift:

@@ -7,6 +7,7 @@ from transformers_pt.system import cache_folder, locations
 _HOLDS = {
     "encodings": "what the models gave for each text; the oldest go past {limit}",
     "models": "models prepared for faster use",
+    "answers": "what your language model has answered",
     "downloads": "data sets and spaCy's model",
     "threads": "the fetched threads of collections",
 }
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         choices=[*cache_folder.PARTS, "all"],
         metavar="PART",
-        help="delete encodings, models, downloads, threads or all; by default the first two, "
+        help="delete encodings, models, answers, downloads, threads or all; by default the first two, "
         "which need no network to be made again",
     )
 

@@ -4,7 +4,9 @@ import csv
 import logging
 import os
 import re
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -14,15 +16,17 @@ from transformers_pt.system.own_files import RECORD, OwnFiles
 
 logger = logging.getLogger(__name__)
 
-ENCODINGS = "encodings-v1.sqlite"
+ENCODINGS, ANSWERS = "encodings-v1.sqlite", "answers-v1.sqlite"
 #: Where each part lies. `PT_FRAMES_CACHE` may name a folder in which the user has files too, even there.
 PARTS = {
     "encodings": (ENCODINGS, f"{ENCODINGS}-journal"),
     "models": ("prepared-models",),
+    "answers": (ANSWERS, f"{ANSWERS}-journal"),
     "downloads": ("downloads",),
     "threads": ("threads",),
 }
 
+_UNUSABLE = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOLFS", "PERM", "PROTOCOL", "READONLY")
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([kmgt]?)b?", re.IGNORECASE)
 
 
@@ -73,6 +77,23 @@ def go_on_without(error: BaseException) -> None:
         )
 
 
+@contextmanager
+def unless_unusable(name: str) -> Iterator[None]:
+    """A database here that is read-only, full, locked or damaged only slows the work."""
+    try:
+        yield
+    except OSError as error:
+        go_on_without(error)
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a message may quote the damaged bytes
+        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_UNUSABLE):
+            go_on_without(error)
+            return
+        path = locations.cache_dir() / name
+        logger.warning("%s: the cache is damaged, so what it held is computed again.", path)
+        with suppress(OSError):
+            path.unlink()
+
+
 @cache
 def _warned() -> set[Path]:
     return set()
@@ -83,7 +104,8 @@ def _ours(part: str) -> list[Path]:
         rf"{re.escape(name)}|{re.escape(name.removesuffix('.whl'))}(/.*|\.lock)" for name in sources()
     )
     names = re.compile(
-        rf"{re.escape(ENCODINGS)}(-journal)?|prepared-models/([0-9a-f]{{40,}}|overflow-probe)-.*"
+        rf"({re.escape(ENCODINGS)}|{re.escape(ANSWERS)})(-journal)?"
+        rf"|prepared-models/([0-9a-f]{{40,}}|overflow-probe)-.*"
         rf"|downloads/({'|'.join(downloads)})|threads/(sigdial23|cmv)/(\w+\.(ndjson|failed)|{re.escape(RECORD)})"
     )
     return [

@@ -7,20 +7,17 @@ SQLite does not notice damage inside a value, so each ends in a checksum.
 
 import hashlib
 import json
-import logging
 import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from transformers_pt.system import cache_folder, locations, sqlite
 from transformers_pt.system.progress import counted
-
-logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item", str, tuple[str, str])
 Compute: TypeAlias = Callable[[list[Item]], Iterable[tuple[Item, np.ndarray]]]
@@ -29,7 +26,6 @@ _SECONDS_BETWEEN_COMMITS = 2.0
 _KEYS_PER_QUERY = 500
 _KEPT = 0.9  # of the limit, once it is passed
 _ROW_FORMAT = 2  # a part of every key, so rows with no checksum are never read, and age out
-_UNUSABLE = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOLFS", "PERM", "PROTOCOL", "READONLY")
 
 
 def cached(model: Sequence[object], items: Sequence[Item], compute: Compute[Item]) -> list[np.ndarray]:
@@ -80,7 +76,7 @@ def _arrays(
 
 def _load(keys: list[bytes], limit: int) -> Iterator[tuple[bytes, np.ndarray]]:
     places = []
-    with _unless_unusable(), _database() as database:
+    with cache_folder.unless_unusable(cache_folder.ENCODINGS), _database() as database:
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             some = keys[start : start + _KEYS_PER_QUERY]
             query = f"SELECT rowid, key, width, data FROM arrays WHERE key IN ({','.join('?' * len(some))})"
@@ -112,7 +108,7 @@ def _renew(database: sqlite3.Connection, places: list[int]) -> None:
 
 def _store(arrays: dict[bytes, np.ndarray], limit: int) -> None:
     rows = [_row(key, array) for key, array in arrays.items()]
-    with _unless_unusable(), _database() as database:
+    with cache_folder.unless_unusable(cache_folder.ENCODINGS), _database() as database:
         with database:
             database.executemany("REPLACE INTO arrays VALUES (?, ?, ?)", rows)
             if _used(database) > limit:
@@ -156,20 +152,3 @@ def _database() -> Iterator[sqlite3.Connection]:
             database.execute("PRAGMA auto_vacuum = FULL")
         database.execute("CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, width INT, data BLOB)")
         yield database
-
-
-@contextmanager
-def _unless_unusable() -> Iterator[None]:
-    """A cache that is read-only, full, locked or damaged only slows the work."""
-    try:
-        yield
-    except OSError as error:
-        cache_folder.go_on_without(error)
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a message may quote the damaged bytes
-        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_UNUSABLE):
-            cache_folder.go_on_without(error)
-            return
-        path = locations.cache_dir() / cache_folder.ENCODINGS
-        logger.warning("%s: the cache is damaged, so what it held is computed again.", path)
-        with suppress(OSError):
-            path.unlink()

@@ -1,0 +1,1 @@
+"""A user's own language model, behind an OpenAI-compatible chat endpoint."""
