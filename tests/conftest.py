@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import stand_ins
 from helpers import COMMENTS, POST
+from loopback import ChatModel, serve
 
 from transformers_pt.cli import main
 
@@ -55,6 +56,13 @@ def data_dir():
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("PT_FRAMES_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def llm():
+    """The address of a stand-in for a language model's server."""
+    with serve(ChatModel()) as address:
+        yield f"{address}/v1"
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ from .stages.default.frame_model import FrameModel as FrameModel
 from .stages.default.frame_sentences import FrameSentences as FrameSentences
 from .stages.default.frame_words import FrameWords as FrameWords
 from .stages.default.substance import Substance as Substance
+from .stages.llm_grader import LLMGrader as LLMGrader
 from .stages.maps.argument_sentences import ArgumentSentences as ArgumentSentences
 from .stages.maps.cluster import Cluster as Cluster
 from .stages.maps.comment_stance import CommentStance as CommentStance

@@ -15,6 +15,7 @@ from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Inventory
 from transformers_pt.core.summary import Result, Summary
+from transformers_pt.models.llm.endpoint import Endpoint
 from transformers_pt.report import Report, wording
 from transformers_pt.report.working_files import WorkingFiles
 
@@ -64,6 +65,8 @@ def summarize(
     subjects_out: File = None,
     language: str | None = None,
     analysis: File = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
 ) -> Report[Summary]:
     """For each frame of each discussion, the `k` comments most worth reading.
 
@@ -100,6 +103,8 @@ def summarize(
         subjects_out: A file to write: the discussion's subjects, to edit and give back as `variants`.
         language: The comments' language, such as "de". By default each discussion's is detected.
         analysis: A .frames file to save the analysis in. If it exists, its options and decisions are kept.
+        llm: The address of an OpenAI-compatible server. Its model names the codes, and codes the comments.
+        llm_model: That server's name for the model.
 
     Returns:
         A sequence of one `Summary` a discussion. It prints as text, renders in a notebook and has `save`.
@@ -132,6 +137,8 @@ def map_arguments(
     subjects_out: File = None,
     language: str | None = None,
     analysis: File = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
 ) -> Report[ArgumentMap]:
     """Each discussion's main points, who is for and against its title, and how many people made each point.
 
@@ -151,7 +158,8 @@ def _report(view: Callable[[Labelled], View], source: Any, **given: Any) -> Repo
         check_margin(margin)
         if "checks_out" not in outputs.paths:
             raise FramesError("--margin sets the size of a sheet of checks. Name one with --checks-out.")
-    analysis = running.analyse(source, check=outputs.check_room, **given)
+    llm = Endpoint.given(given.pop("llm"), given.pop("llm_model"))
+    analysis = running.analyse(source, check=outputs.check_room, llm=llm, **given)
     results = list(map(view, every := analysis.labelled()))
     _warn(results)
     if given["corrections"] is not None:

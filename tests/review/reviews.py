@@ -37,8 +37,8 @@ def survey(path, answers=ANSWERS):
 
 
 class Client:
-    def __init__(self, path, source=None, **given):
-        session = Session(path)
+    def __init__(self, path, source=None, llm=None, **given):
+        session = Session(path, llm)
         self.review = Review(session, Preparation(session, source, **given), Mapper(session))
         self.application = reviewing(self.review)
         self._http = self.application.test_client()

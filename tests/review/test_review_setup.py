@@ -8,6 +8,7 @@ from reviews import AIR, ANSWERS, CAT, CLAIM, CLOSED, COST, FAIR, OPEN, Client, 
 import transformers_pt as tp
 from transformers_pt.analysis.finding import run
 from transformers_pt.analysis.review.mapping import Mapper
+from transformers_pt.models.llm.endpoint import Endpoint
 
 PETS = "My cat sleeps"
 
@@ -156,3 +157,15 @@ def test_bad_arguments_are_refused_before_anything_is_served(cli, source, monkey
     monkeypatch.chdir(source.parent)
     status, out, err = cli("review", *arguments)
     assert (status, out) == (2, "") and message in err
+
+
+def test_a_language_model_codes_the_survey_and_a_theme_that_is_added(source, llm):
+    path = source.with_suffix(".frames")
+    client = Client(path, source, Endpoint(llm, "small"))
+    assert f"sent to the language model small at {llm}" in client.get("/").text
+    set_up(client).post("add", kind="point", name="Cleaner air")
+    assert set(texts(client, "Cleaner air")) == {AIR}
+    assert "(model-written)" in client.get("/").text
+    assert tp.Analysis(path).counts().query("kind != 'stance'")["low"].isna().all()
+    assert not Client(path, source, Endpoint(llm, "small")).review.preparation.is_outdated
+    assert Client(path, source, Endpoint(llm, "large")).review.preparation.is_outdated

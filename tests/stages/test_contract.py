@@ -34,6 +34,7 @@ STAGES = [
     "FeatureVector(['peak'], unknown=-1)",
     "CrossEncoder('cross-encoder/nli-deberta-v3-xsmall', label='entailment')",
     "Distinct(cosine=0.95)",
+    "LLMGrader('{llm}', 'small', criterion='topic')",
 ]
 
 
@@ -57,8 +58,8 @@ def built(source):
 
 
 @pytest.fixture(params=STAGES)
-def source(request):
-    return request.param
+def source(request, llm):
+    return request.param.format(llm=llm)
 
 
 @pytest.fixture

@@ -1,13 +1,19 @@
 """What the models found in one discussion, as plain data. No person's decision is in it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from transformers_pt.analysis.learning.vectors import Vectors
 from transformers_pt.core.codes import Code
 from transformers_pt.core.digests import digest
 from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.languages import Language
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from transformers_pt.analysis.options import Options
+    from transformers_pt.models.llm.endpoint import Endpoint
 
 #: Offsets in a comment as written.
 Span = tuple[int, int]
@@ -73,10 +79,25 @@ class Findings:
     #: By comment id, the key that a comment had before its id or its text changed.
     keys: dict[str, str] = field(default_factory=dict)
     vectors: Vectors = field(default=Vectors(), repr=False)
+    #: The language model that gave the codes and sides, if one did.
+    llm: str = ""
+    #: By comment id, why that model gave no answer.
+    unanswered: dict[str, str] = field(default_factory=dict)
 
     def key(self, comment: Comment) -> str:
         """What decisions know a comment by. A row's number would change when responses come in above it."""
         return self.keys.get(comment.id) or digest((self.discussion.id, comment.id, comment.text))[:16]
 
+    def owes(self, llm: "Endpoint | None") -> bool:
+        """Whether that language model, if one is given, has yet to answer for any comment."""
+        return llm is not None and (self.llm != llm.name or bool(self.unanswered))
+
     def of_kind(self, *kinds: str) -> list[Code]:
         return [code for code in self.codes if code.kind in kinds]
+
+
+class Coder(Protocol):
+    """What gives comments their codes and sides: the local models, or a user's language model."""
+
+    def __call__(self, findings: Findings, comments: "pd.DataFrame", options: "Options") -> Findings:
+        """`findings` has the frames and subjects so far. `comments` has a row each, with its `sentences`."""

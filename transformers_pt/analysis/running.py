@@ -19,6 +19,7 @@ from transformers_pt.analysis.views.weights import read_weights
 from transformers_pt.core.codes import ABOUT, FRAME, POINT
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.llm.endpoint import Endpoint
 from transformers_pt.system import files, locations
 from transformers_pt.system.progress import job, step
 
@@ -35,6 +36,7 @@ def analyse(
     checks: Any,
     analysis: str | Path | None,
     check: Callable[[Sequence[Discussion]], None],
+    llm: Endpoint | None = None,
     **given: Any,
 ) -> Analysis:
     """Of the chosen discussions. What can be refused, by `check` too, is refused before the models run."""
@@ -54,7 +56,10 @@ def analyse(
     options = sparing_others(options, base, ids)
     check_columns(discussions, read, options, is_saved=bool(saved))
     correct = None if lender or corrections is None else _corrector(corrections, read, options)
-    made = Analysis.of(options, _findings(discussions, options, saved, source))
+    made = Analysis.of(options, _findings(discussions, options, saved, source, llm))
+    local = {each.discussion.id for each in made.findings if not each.llm}
+    if was := [each.llm for each in base.findings if each.llm and each.discussion.id in local]:
+        logger.warning("Without --llm, the local models have coded the comments, in place of %s.", was[0])
     for each in filter(None, (saved, earlier)):
         made = rerun.onto(each, made.changed(sheet_warnings=saved.sheet_warnings if saved else {}))
     mine = rerun.with_decisions_of(lender, made.only(ids), corrections) if lender else made.only(ids)
@@ -125,20 +130,26 @@ def _read(source: Any, options: Options) -> list[Discussion]:
 
 
 def _findings(
-    discussions: Sequence[Discussion], options: Options, saved: Analysis | None, source: Any
+    discussions: Sequence[Discussion],
+    options: Options,
+    saved: Analysis | None,
+    source: Any,
+    llm: Endpoint | None,
 ) -> tuple[Findings, ...]:
-    """The saved ones, where they answer these options."""
+    """The saved ones, where they answer these options. No analysis remembers to ask a language model."""
     held = {each.discussion.id: each for each in saved.findings} if saved else {}
     found = {
         name: each
         for name, each in held.items()
-        if each.made_with == options.fingerprint(name) and (each.map or not options.stance)
+        if each.made_with == options.fingerprint(name)
+        and (each.map or not options.stance)
+        and not each.owes(llm)
     }
     if missing := [each for each in discussions if each.id not in found]:
         from transformers_pt.analysis.finding import run
 
         if saved:
-            logger.info("The analysis was made with other options, so the models run again.")
+            logger.info("The analysis has other options, or lacks answers, so the models run again.")
             run.check(options)
         usual, size = note_on(source), sum(len(x.comments) for x in missing)
         with job():
@@ -146,7 +157,7 @@ def _findings(
                 label = f"Discussion {number} of {len(missing)}" if len(missing) > 1 else ""
                 with step(label, len(each.comments) / max(1, size)):
                     note = held[each.id].note if each.id in held else usual
-                    found[each.id] = replace(run.find(each, options), note=note)
+                    found[each.id] = replace(run.find(each, options, llm=llm), note=note)
     return tuple(found[each.id] for each in discussions)
 
 
@@ -165,7 +176,7 @@ def _corrector(source: Any, read: Sequence[Discussion], options: Options) -> Cal
             x.kind == POINT for x in options.codes
         ):
             plain = options.with_codes((), [POINT])
-            unlisted = Analysis.of(plain, _findings(made.discussions, plain, None, None))
+            unlisted = Analysis.of(plain, _findings(made.discussions, plain, None, None, None))
             return deciding.corrected(made, sheet, unlisted)
         return deciding.corrected(made, sheet)
 

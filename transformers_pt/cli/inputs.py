@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, help="default: from FILE's suffix, else text")
     add_reading(parser)
     add_sides(parser)
+    add_llm(parser)
     add = parser.add_argument_group("compare, export and correct").add_argument
     add("--by", action="append", metavar="COLUMN", help="compare the groups in this column; repeatable")
     add("--weight-column", metavar="COLUMN", help="weight each response by the number in this column")
@@ -94,6 +95,14 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--models", metavar="BUNDLE", help=about)
 
 
+def add_llm(
+    parser: argparse.ArgumentParser, task: str = "name the codes, and code the comments, with the model"
+) -> None:
+    add = parser.add_argument_group("your own language model; a key is read from OPENAI_API_KEY").add_argument
+    add("--llm", metavar="URL", help=f"{task} at this OpenAI-compatible address")
+    add("--llm-model", metavar="NAME", help="the server's name for the model")
+
+
 def add_language(parser: argparse.ArgumentParser, default: str = "detected in each discussion") -> None:
     about = f"the comments' language, such as de or zh (default: {default})"
     parser.add_argument("--language", metavar="CODE", help=about)
@@ -128,7 +137,7 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def sheets(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments that compare, export and correct."""
+    """The keyword arguments that compare, export and correct, and those of a language model."""
     overwriting.refuse_sheets(args)
     names = (
         "by",
@@ -146,6 +155,8 @@ def sheets(args: argparse.Namespace) -> dict[str, Any]:
         "points",
         "points_out",
         "subjects_out",
+        "llm",
+        "llm_model",
     )
     return {name: getattr(args, name) for name in names} | {"analysis": _analysis(args)}
 

@@ -7,8 +7,9 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from transformers_pt.cli import values
+from transformers_pt.cli import inputs, values
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.llm.endpoint import Endpoint
 
 if TYPE_CHECKING:
     from transformers_pt.judging.store import Store
@@ -32,15 +33,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("choosing whose answers count, without serving").add_argument
     add(
         "--set-aside",
-        type=_judges,
+        type=values.names,
         default=[],
         metavar="NAME,...",
         help="keep these judges' answers out of the qrels and agreement, and deal their items to the others",
     )
-    add("--restore", type=_judges, default=[], metavar="NAME,...", help="let their answers count again")
+    add("--restore", type=values.names, default=[], metavar="NAME,...", help="let their answers count again")
     add = parser.add_argument_group("exporting").add_argument
     add("--export", action="store_true", help="write the qrels, which make STUDY a collection, and stop")
     add("--labelled-by", metavar="TEXT", help="who the judges were, for tables (default: their names)")
+    inputs.add_llm(parser, "without serving, have every item graded by the model")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -55,12 +57,16 @@ def run(args: argparse.Namespace) -> None:
     changes_judges = args.set_aside or args.restore
     if changes_judges and (args.judges or args.shared):
         raise FramesError("--set-aside and --restore serve nothing. Give --judges and --shared afterwards.")
+    if (endpoint := Endpoint.given(args.llm, args.llm_model)) and (args.judges or args.shared):
+        raise FramesError("--llm serves nothing. Give --judges and --shared afterwards.")
     store = Store(args.study)
     if changes_judges:
         _set_aside(store, args.set_aside, args.restore)
+    if endpoint:
+        _ask(store, endpoint)
     if args.export:
         _export(store, args.labelled_by)
-    elif not changes_judges:
+    elif not (changes_judges or endpoint):
         _serve(store, args)
 
 
@@ -79,6 +85,15 @@ def _set_aside(store: "Store", aside: list[str], restored: list[str]) -> None:
         logger.info("Set %s aside, with %s. --restore undoes this.", name, counted(answered[name], "answer"))
     for name in restored:
         logger.info("Restored %s, with %s.", name, counted(answered[name], "answer"))
+
+
+def _ask(store: "Store", endpoint: Endpoint) -> None:
+    from transformers_pt.judging.model_judge import judge
+
+    name, unanswered = judge(store, endpoint)
+    again = " The same command sends only the others." * bool(unanswered)
+    logger.info("%s: %d of %d judged.%s", name, len(store.items()) - unanswered, len(store.items()), again)
+    logger.info("Next: %s", shlex.join(["pt-frames", "agreement", str(store.folder)]))
 
 
 def _export(store: "Store", labelled_by: str | None) -> None:
@@ -128,11 +143,12 @@ def _serve(store: "Store", args: argparse.Namespace) -> None:
 
 
 def _tell_who_counts(store: "Store") -> None:
+    from transformers_pt.judging.store import MODEL
     from transformers_pt.report.wording import counted
 
     if aside := store.set_aside():
         logger.info("Set aside, and not counted: %s.", ", ".join(aside))
-    answered = store.answered()
+    answered = {name: size for name, size in store.answered().items() if not name.startswith(MODEL)}
     for name in sorted(answered.keys() - {*aside, *store.setting("judges", answered)}):
         message = "The study still counts %s by %s, who no longer judges. If that was a trial, use %s."
         logger.warning(message, counted(answered[name], "answer"), name, f"--set-aside {name}")

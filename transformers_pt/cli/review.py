@@ -9,6 +9,7 @@ from pathlib import Path
 from transformers_pt.analysis import SUFFIX, is_analysis
 from transformers_pt.cli import inputs
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.llm.endpoint import Endpoint
 from transformers_pt.system import files, locations
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_language(parser)
     inputs.add_reading(parser)
     inputs.add_sides(parser)
+    inputs.add_llm(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     names = ("title", "by", "weight_column", "side_column", "pro", "con", "codebook", "models", "language")
     given = {name: getattr(args, name) for name in names} | {"columns": inputs.columns(args)}
     source = locations.SAMPLE if args.sample else None if is_analysis(args.inputs[0]) else args.inputs
-    session = Session(path)
+    session = Session(path, Endpoint.given(args.llm, args.llm_model))
     review = Review(session, Preparation(session, source, args.discussion, **given), Mapper(session))
     token = token_for(path)
     # An open tab finds its server again after a restart, and two reviews do not want the same port.

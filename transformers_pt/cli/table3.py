@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from transformers_pt.cli import collections, inputs, values
 from transformers_pt.core.errors import FramesError, UnavailableError
+from transformers_pt.models.llm.endpoint import Endpoint
 
 if TYPE_CHECKING:
     import pyterrier as pt
@@ -53,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="such as nDCG@10 or AP (default: nDCG@5)",
     )
     inputs.add_models(parser)
+    inputs.add_llm(parser, "add three rows that re-rank the default's best with the model")
     collections.add_sources(parser)
     add = parser.add_argument_group("where the paper is silent, or its models cannot be had").add_argument
     add(
@@ -91,7 +93,7 @@ class Setup:
         from transformers_pt.models.frame_classifier import SHIPPED
 
         self._args, self._command = args, command
-        self.depth = args.depth
+        self.depth, self._llm = args.depth, Endpoint.given(args.llm, args.llm_model)
         self.superframe = tp.SuperFrame(tau=args.tau, weights=args.superframe or SHIPPED)
         content = tp.ContentScore(markers=args.markers, scale_replies=args.scale_replies)
         self.informativeness = tp.Informativeness(content, tp.Argumentativeness(args.argumentativeness))
@@ -123,7 +125,7 @@ class Setup:
 
         chosen = {"collection": self._args.collection or self.collection.name, "out": self._out}
         options = {name: value for name, value in vars(self._args).items() if name not in ("run", "_given")}
-        options |= chosen
+        options |= chosen | {"llm": self._llm and self._llm.address}
         record: dict[str, Any] = {"command": shlex.join([*self._command, *_flags(options)])}
         record |= {"options": options | table.manifest["options"] | {"variants": self.frames.name}}
         evaluation = replace(Evaluation(**vars(table)), manifest=table.manifest | record)
@@ -132,7 +134,7 @@ class Setup:
         logger.info("Saved the table, its plot, the runs and the manifest in %s", self._out)
 
     def _rows(self, variants: dict[str, "pt.Transformer"]) -> dict[str, "pt.Transformer"]:
-        from transformers_pt import SuperFrame
+        from transformers_pt import LLMGrader, SuperFrame
         from transformers_pt.analysis.shown import SHOWN, Shown
         from transformers_pt.evaluation.run_files import from_files
         from transformers_pt.judging import folder
@@ -141,8 +143,14 @@ class Setup:
 
         args, discussions = self._args, self.collection.discussions
         given = from_files(args.runs, discussions)
+        default = default_pipeline(discussions, frames=self.frames, models=args.models)
         others = {
-            "default": default_pipeline(discussions, frames=self.frames, models=args.models),
+            "default": default,
+            **{
+                f"LLM_{x}": default % self.depth
+                >> LLMGrader(args.llm, args.llm_model, criterion=x, frames=self.frames)
+                for x in (("frame", "topic", "importance") if self._llm else ())
+            },
             SHOWN: Shown(discussions, self.frames, args.models),
             **baselines(discussions, frames=self.frames, depth=self.depth),
             **from_files(folder.runs_of(self.collection.name), discussions),

@@ -127,7 +127,9 @@ class ArgumentMap(Counts):
     @cached_property
     def uncovered(self) -> list[Comment]:
         """The comments that make none of the points, most voted first."""
-        comments = [label.comment for label in self.mapped.values() if not label.points]
+        comments = [
+            label.comment for label in self.mapped.values() if not (label.points or label.is_unanswered)
+        ]
         return sorted(comments, key=lambda comment: -(comment.votes or 0))
 
     @cached_property

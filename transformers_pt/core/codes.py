@@ -9,6 +9,8 @@ from transformers_pt.core.sheet import folded
 FRAME, SUBJECT, ABOUT, POINT = KINDS = ("frame", "subject", "about", "point")
 #: The version of a codebook's table, and the column that holds it. A table without that column has the first.
 VERSION, FORMAT = 2, "codebook format"
+#: It ends a name that a language model wrote, so it goes wherever the name goes, until a person renames it.
+MODEL_WRITTEN = " (model-written)"
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ class Counts:
     by: str = ""
     #: The sides of all of a survey's respondents, if a closed question gives them.
     headline: Headline | None = field(default=None, repr=False)
+    #: Whether the labels come from models whose errors we have measured, as we have not a user's own.
+    is_measured: bool = field(default=True, repr=False)
     #: What people have said, for each label that has a decision.
     answers: Mapping[Counted, "Answers"] = field(default_factory=dict, repr=False, compare=False)
 
@@ -69,7 +71,7 @@ class Counts:
                 yield (kind, key), [], self.source(kind)
 
     def source(self, kind: str) -> str:
-        return kind if self.language.is_known else UNMEASURED
+        return kind if self.is_measured and self.language.is_known else UNMEASURED
 
     @property
     def unread(self) -> frozenset[str]:

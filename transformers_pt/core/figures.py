@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Figures:
         self._is_copy = np.array([label.is_copy for label in kept], dtype=bool)
         self._weights = np.array([label.weight for label in kept], dtype=float)
         self._is_unread = np.array([label.comment.id in unread for label in kept], dtype=bool)
+        self._is_unanswered = np.array([label.is_unanswered for label in kept], dtype=bool)
         self._evidence: dict[Counted, Evidence] = {}
         self._overall: dict[Counted, Estimate] = {}
 
@@ -47,6 +49,12 @@ class Figures:
 
     def all(self) -> dict[Counted, Estimate]:
         return {each: self.of(*each) for each in self.members}
+
+    def unanswered(self, kind: str, key: str | int) -> set[str]:
+        """The ids of the comments on which neither a language model nor a person has answered for that."""
+        answers = self._answers.get((kind, key))
+        is_open = self._is_unanswered & (np.isnan(answers.values) if answers else True)
+        return {each.comment.id for each in compress(self._kept, is_open & ~self._mask((kind, key)))}
 
     def checks_needed(self, margin: float) -> int:
         """For every range that is being checked or, before any check, for all of them."""

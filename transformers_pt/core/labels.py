@@ -35,6 +35,8 @@ class Label:
     weight: float = 1.0
     #: Whether a person chose it as a quote. One that is dropped or confidential never is.
     is_starred: bool = field(default=False, compare=False)
+    #: A language model was asked about it and gave no answer, so a code that it lacks is no "no".
+    is_unanswered: bool = field(default=False, compare=False)
 
     @property
     def corrected(self) -> bool:

@@ -23,13 +23,13 @@ class Panel:
         """The ids of one judge's items: a topic at a time, and within it in an order of the judge's own.
 
         `items` are dealt in their order, so adding to their end takes none from a judge. Judges may come
-        and go: what one has judged is not dealt to another.
+        and go: what one has judged is not dealt to another, unless that was a language model.
         """
         drawn = [item.id for item in items]
         cut = len(drawn) if self.shared is None else self.shared
         dealt = {item for at, item in enumerate(drawn[cut:]) if self._dealt_to(at) == judge}
         own = {each.item for each in judgments if each.judge == judge}
-        mine = own | set(drawn[:cut]) | (dealt - {each.item for each in judgments})
+        mine = own | set(drawn[:cut]) | (dealt - {each.item for each in judgments if not each.is_models})
         order = sorted(items, key=lambda item: (item.qid, digest(judge, item.id)))
         return [item.id for item in order if item.id in mine]
 

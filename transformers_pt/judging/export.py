@@ -8,7 +8,7 @@ from statistics import median_low
 from transformers_pt.core.errors import FramesError
 from transformers_pt.datasets import study_answers
 from transformers_pt.datasets.collection import FORMAT_VERSION, QRELS_FILES
-from transformers_pt.judging.store import SCALES, Store
+from transformers_pt.judging.store import MODEL, SCALES, Store
 from transformers_pt.system.own_files import OwnFiles
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def export(store: Store, own: OwnFiles, labelled_by: str | None = None) -> int:
 
 def exported(store: Store, table: str, labelled_by: str | None = None) -> dict[str, str]:
     """The text of each file, for that table of judgments, which is last: it marks the export as current."""
-    rows, carried, contents = _rows(table), store.carried(), {}
+    rows, carried, contents = _counting(_rows(table)), store.carried(), {}
     for criterion, name in _QRELS.items():
         given = {(qid, docno): grade for of, qid, docno, grade, _ in carried if of == criterion}
         if carried and not given:  # grades for the new comments alone would favour the new pipelines
@@ -58,12 +58,20 @@ def exported(store: Store, table: str, labelled_by: str | None = None) -> dict[s
             f"{qid} 0 {docno} {grade}\n" for (qid, docno), grade in sorted(joined.items())
         )
     credits = list(dict.fromkeys(row[-1] for row in carried))
-    if rows:
-        credits.append(
-            labelled_by or store.setting("labelled_by", ", ".join(sorted({row[2] for row in rows})))
-        )
+    judges = sorted({row[2] for row in rows})
+    if people := [name for name in judges if not name.startswith(MODEL)]:
+        credits.append(labelled_by or store.setting("labelled_by", ", ".join(people)))
+    if models := [name.removeprefix(MODEL) for name in judges if name.startswith(MODEL)]:
+        size = len({(row[0], row[1]) for row in rows if row[2].startswith(MODEL)})
+        credits.append(f"model-labelled by {', '.join(models)} ({size:,} of the items)")
     about = {"version": FORMAT_VERSION, "labelled_by": "; ".join(credits)}
     return contents | {_ABOUT: json.dumps(about, indent=2) + "\n", study_answers.EXPORTED: table}
+
+
+def _counting(rows: list[list[str]]) -> list[list[str]]:
+    """A language model's grades count only for the items that no person has judged."""
+    by_people = {(qid, docno) for qid, docno, judge, *_ in rows if not judge.startswith(MODEL)}
+    return [row for row in rows if not (row[2].startswith(MODEL) and (row[0], row[1]) in by_people)]
 
 
 def _rows(table: str) -> list[list[str]]:

@@ -20,6 +20,8 @@ FILE = study_answers.STORE
 FORMAT_VERSION = 1
 #: The three questions, in the order in which the page asks them.
 SCALES = ("topic", "frame", "importance")
+#: It begins the name of a judge that is a language model. No person's name has a colon.
+MODEL = "model:"
 
 _SCHEMA = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -61,6 +63,10 @@ class Judgment:
     number: int = field(default=0, compare=False)
     #: The name that the page gave to its save or, with none, its number.
     version: str = field(default="0", compare=False)
+
+    @property
+    def is_models(self) -> bool:
+        return self.judge.startswith(MODEL)
 
     def grade(self, scale: str) -> int:
         """For qrels and agreement alike, a noisy text is definitely not relevant or important."""

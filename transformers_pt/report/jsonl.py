@@ -179,6 +179,7 @@ def _label(label: Label) -> dict[str, Any]:
         **({"group": "; ".join(label.groups), "groups": list(label.groups)} if label.groups else {}),
         **({"confidential": True} if label.comment.confidential else {}),
         **({"copy": True} if label.is_copy else {}),
+        **({"unanswered": True} if label.is_unanswered else {}),
         **({"corrected": True} if label.corrected else {}),
     }
 

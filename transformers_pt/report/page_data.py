@@ -135,7 +135,8 @@ def _comment(
         "frames": marks(label.frames, frames),
         "points": marks(label.points, points),
         "subjects": marks(list(subjects.get(comment.id, ())), subjects),
-        "unsampled": found is not None and comment.id in found.unsampled,
+        "unsampled": (label.is_unanswered and not label.points)
+        or bool(found and comment.id in found.unsampled),
         "groups": label.groups,
         "copy": label.is_copy,
         "corrected": label.corrected,

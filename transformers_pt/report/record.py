@@ -93,7 +93,7 @@ def _respondents(results: Sequence[Result], columns: Sequence[list[_Column]]) ->
     header, texts = ["respondent", "side", "groups", "weight"], {"respondent", "groups"}
     for at, (result, own, names) in enumerate(zip(results, columns, _headers(results, columns), strict=True)):
         prefix, discussion = _prefix(results, at), result.discussion
-        codes = [{x.comment.id for x in result.figures.members[y.counted]} for y in own if y.kind != "stance"]
+        codes = [_cells(result, each.counted) for each in own if each.kind != "stance"]
         header += [*(f"{prefix}{x}" for x in ("text", "status", "stance", "copy")), *names]
         texts.add(f"{prefix}text")
         labels = [
@@ -106,10 +106,16 @@ def _respondents(results: Sequence[Result], columns: Sequence[list[_Column]]) ->
             row["respondent"] = masked(row.get("respondent") or comment.id or _id(comment, discussion))
             row |= _known(label, result) | {f"{prefix}{x}": y for x, y in _answer(label, result).items()}
             if label.status == KEPT:
-                row |= {name: str(int(comment.id in has)) for name, has in zip(names, codes, strict=True)}
+                row |= {name: cells.get(comment.id, "0") for name, cells in zip(names, codes, strict=True)}
     ordered = [rows[key] for key in sorted(rows, key=lambda key: key[0])]
     header = [name for name in header if ": " in name or any(row.get(name) for row in ordered)] or header
     return Table(header, [[row.get(name, "") for name in header] for row in ordered], frozenset(texts))
+
+
+def _cells(result: Result, counted: Counted) -> dict[str, str]:
+    """By comment id, those that are not 0."""
+    unknown = dict.fromkeys(result.figures.unanswered(*counted), "")
+    return unknown | {label.comment.id: "1" for label in result.figures.members[counted]}
 
 
 def _whose(comment: Comment, result: Result, at: int) -> tuple[int, str]:

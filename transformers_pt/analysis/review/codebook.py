@@ -76,7 +76,8 @@ class Codebook:
         from transformers_pt.analysis.finding import again  # only this needs the models
 
         options = edited(self._state.analysis, edit).options
-        found = again.find(self.findings, options, [as_given(each) for each in codes])
+        llm = self._state.llm if self.findings.llm else None
+        found = again.find(self.findings, options, [as_given(each) for each in codes], llm)
         keys = [each.key for each in codes]
         return replace(
             edit,
@@ -84,6 +85,7 @@ class Codebook:
             matches={key: found.matches.get(key, ()) for key in keys},
             entries={key: found.entries.get(key, ()) for key in keys},
             vectors={key: found.vectors.codes[key] for key in keys if self.findings.vectors.width},
+            unanswered=found.unanswered,
         )
 
     def after(self, edit: Edit) -> Labelled:

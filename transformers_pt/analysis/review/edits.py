@@ -27,6 +27,8 @@ class Edit:
     entries: dict[str, tuple[Match, ...]] = field(default_factory=dict)
     #: Likewise, as in `Vectors.codes`.
     vectors: dict[str, str] = field(default_factory=dict)
+    #: As in `Findings`, for those codes.
+    unanswered: dict[str, str] = field(default_factory=dict)
 
     @property
     def keys(self) -> set[str]:
@@ -49,6 +51,7 @@ def edited(analysis: Analysis, edit: Edit) -> Analysis:
         matches=_only(codes, dict.fromkeys(codes, ()) | before.matches | edit.matches),
         entries=_only(codes, before.entries | edit.entries),
         vectors=replace(before.vectors, codes=_only(codes, before.vectors.codes | edit.vectors)),
+        unanswered=before.unanswered | edit.unanswered,
     )
     options = analysis.options
     for kind in {key.partition(":")[0] for key in edit.keys}:

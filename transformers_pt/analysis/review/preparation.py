@@ -57,7 +57,8 @@ class Preparation:
         state, (options, chosen) = self._session.state, self.setup
         options = self._with_edits(options).as_stored()
         is_alike = options == state.analysis.options.as_stored() and set(chosen) <= set(state.findings)
-        return not is_alike or bool(self.changed)
+        is_other_model = state.llm and any(each.llm != state.llm.name for each in state.findings.values())
+        return not is_alike or bool(self.changed or is_other_model)
 
     @property
     def changed(self) -> list[Discussion]:
@@ -123,16 +124,23 @@ class Preparation:
         return read
 
     def _found(self, discussion: Discussion, options: Options, share: float) -> Findings:
-        """A first map comes later. A second comes now, so that its points take over the first's checks."""
-        held = self._session.state.findings.get(discussion.id)
-        if held and held.discussion == discussion and held.made_with == options.fingerprint(discussion.id):
+        """A first map comes later. A second comes now, so that its points take over the first's checks.
+
+        A language model's comes now too, or each comment would be sent twice.
+        """
+        held, llm = self._session.state.findings.get(discussion.id), self._session.llm
+        is_same = (
+            held and held.discussion == discussion and held.made_with == options.fingerprint(discussion.id)
+        )
+        if held and is_same and not held.owes(llm) and not (llm and options.stance and not held.map):
             return replace(held, discussion=discussion)  # with all its columns
         self._session.doing = "Loading the models"
         from transformers_pt.analysis.finding import run
 
         run.check(options)
+        options = options if llm or (held and held.map) else replace(options, stance=False)
         with progress.step("", share):
-            found = run.find(discussion, options if held and held.map else replace(options, stance=False))
+            found = run.find(discussion, options, llm=llm)
         return replace(found, note=held.note if held else running.note_on(self.source))
 
 

@@ -13,6 +13,7 @@ from transformers_pt.analysis.review.changes import Change
 from transformers_pt.analysis.review.edits import edited, reverse
 from transformers_pt.analysis.review.state import State
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.llm.endpoint import Endpoint
 from transformers_pt.system import progress
 
 
@@ -23,14 +24,14 @@ class NotSavedError(FramesError):
 class Session:
     """Threads share one. Other programs may write to its file too."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, llm: Endpoint | None = None) -> None:
+        self.path, self.llm = path, llm
         self._writing = threading.RLock()
         self._editing = threading.Lock()
         #: What the models are doing for an edit, and the share of it that is done.
         self.doing, self.done = "", 0.0
         self._seen: object = None
-        self.state = State(Analysis.of(Options(), ()))
+        self.state = State(Analysis.of(Options(), ()), llm)
         self.refresh()
 
     @contextmanager
@@ -50,7 +51,7 @@ class Session:
         """Take in what another program has saved."""
         with self._writing:
             if (stamp := self._stamp()) and (anyway or stamp != self._seen):
-                self._seen, self.state = stamp, State(Analysis(self.path))
+                self._seen, self.state = stamp, State(Analysis(self.path), self.llm)
         return self.state
 
     def apply(self, id: str, by: str, make: Callable[[State], Change]) -> None:
@@ -88,7 +89,7 @@ class Session:
             return self.refresh()
 
     def _saved(self, analysis: Analysis) -> None:
-        self._seen, self.state = self._stamp(), State(analysis)
+        self._seen, self.state = self._stamp(), State(analysis, self.llm)
 
     def _stamp(self) -> object:
         if not saving.exists(self.path):

@@ -13,13 +13,15 @@ from transformers_pt.analysis.views.counts import counted
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.errors import FramesError
+from transformers_pt.models.llm.endpoint import Endpoint
 
 View = TypeVar("View")
 
 
 class State:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    def __init__(self, analysis: Analysis, llm: Endpoint | None = None) -> None:
+        """`llm` matches the codes that are added or redefined."""
+        self.analysis, self.llm = analysis, llm
         #: By discussion id.
         self.findings = {each.discussion.id: each for each in analysis.findings}
         self._views: dict[tuple[str, str], Any] = {}

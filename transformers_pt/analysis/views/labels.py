@@ -284,6 +284,7 @@ class Labelled:
                 stamp=self.stamp(name),
                 weight=self._weights.get(comment.row, 1.0),
                 is_starred=self.is_starred(name),
+                is_unanswered=name in self.findings.unanswered,
             )
             for name, comment in self.comments.items()
         ]
@@ -356,6 +357,8 @@ class Labelled:
             told = [f"There is nothing to {verb}: the discussion has no comments with text of their own."]
         else:
             told = [*self.findings.warnings, *filter(None, own)]
+        if unanswered := {x: why for x, why in self.findings.unanswered.items() if self.status(x) == KEPT}:
+            told.append(_unanswered(unanswered))
         if self._strange:
             told.append(f"Not counted until it is in the codebook: {self.named(self._strange.values())}.")
         return (*told, *self.sheet_warnings)
@@ -377,6 +380,7 @@ class Labelled:
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "answers": self._said(),
             "models": self.findings.models,
+            "is_measured": not self.findings.llm,
             "by": self.by or SIDE * bool(self.map and self.sides.headline),
             "headline": self.sides.headline,
             "note": self.findings.note,
@@ -387,6 +391,15 @@ class Labelled:
 def is_withdrawn(comment: Comment) -> bool:
     """Whether its source took it down, so that nobody can restore it."""
     return is_taken_down(comment.withdrawn) or bool(gone(comment.text))
+
+
+def _unanswered(causes: Mapping[str, str]) -> str:
+    listed = ", ".join(list(causes)[:_MOST_NAMED]) + " and others" * (len(causes) > _MOST_NAMED)
+    commonest = "; ".join(cause for cause, _ in Counter(causes.values()).most_common(2))
+    return (
+        f"The language model gave no answer for {len(causes):,} of the comments ({listed}): {commonest}. "
+        "They may have any code or side, so each list of matches may lack them. Give --llm to try again."
+    )
 
 
 def _meaning(codes: Sequence[Code]) -> str:

@@ -30,6 +30,7 @@ def step(page: Page) -> str:
     return page.render(
         "setup.html",
         read=read,
+        llm=page.state.llm and page.state.llm.name,
         example=_example,
         own_question=side_columns.own_question,
         respondents=_respondents(preparation),
