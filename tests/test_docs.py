@@ -49,7 +49,7 @@ def test_the_example_of_learning_to_rank_runs():
 @pytest.mark.parametrize(
     "pages", [["README.md"], ["docs/guide.md", "docs/reports.md"]], ids=["readme", "guide"]
 )
-def test_the_examples_run_in_order(pages, cli, tmp_path, monkeypatch):
+def test_the_examples_run_in_order(pages, cli, tmp_path, monkeypatch, llm):
     monkeypatch.chdir(tmp_path)
     for folder in (tmp_path, tmp_path / "docs"):
         folder.mkdir(exist_ok=True)
@@ -61,5 +61,7 @@ def test_the_examples_run_in_order(pages, cli, tmp_path, monkeypatch):
             Path("frames.jsonl").write_text(code)
         for line in re.findall(r"^pt-frames (.*)", code.replace("\\\n", ""), re.MULTILINE):
             if not line.startswith(("batch", "review")):  # one needs dumps, and the other a person
-                status, _, err = cli(*shlex.split(line, comments=True))
+                status, _, err = cli(
+                    *shlex.split(line.replace("http://localhost:11434/v1", llm), comments=True)
+                )
                 assert status == 0, f"{line}\n{err}"
