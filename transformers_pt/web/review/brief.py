@@ -22,6 +22,7 @@ from transformers_pt.web.review.page import Page
 
 #: By format, the end of the file's name.
 _FILES = {"docx": "briefing.docx", "xlsx": "record.xlsx", "html": "report.html"}
+_WIDE = 0.25  # of the comments
 _MAIN, _OFFERED = 8, 3  # the codes that quotes are offered for, and the quotes for each
 
 
@@ -38,6 +39,9 @@ def step(page: Page) -> str:
         risky=sum(map(_risky, map(page.state.labelled, page.state.findings))),
         details=details,
         flagged=partial(_flagged, labelled),
+        is_wide=any(
+            estimates[x.key].high - estimates[x.key].low > _WIDE * estimates[x.key].total for x in main
+        ),
         is_checked=all(estimates[code.key].basis in (CHECKED, EXACT) for code in main),
     )
 
