@@ -5,7 +5,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from loopback import completion
+from loopback import Reply, completion
 
 import transformers_pt as tp
 from transformers_pt.analysis.finding import points as local_points
@@ -129,8 +129,8 @@ def test_a_proposed_point_stays_if_two_comments_make_it(model, groups):
     new = [{"name": "Buses are slow", "sentence": 1}, {"name": "School runs", "sentence": 2}]
     model.fault = lambda text: completion({"points": new}) if '"5": ' in text else None
     more = {"f": "There is nothing else that I want to add.", "g": "It rains here on most days of the year."}
-    (found,) = tp.map_arguments(survey(**more), **model.given)
-    assert {name: set(own) for name, own in members(found).items()} == {
+    (found,) = tp.map_arguments(survey(SECRET, **more), llm=model.url, llm_model="large-cloud")
+    assert {name: set(own) - {"s"} for name, own in members(found).items()} == {
         "shops matters (model-written)": {"a", "c"},
         "Buses are slow (model-written)": {"b", "c"},
     }
@@ -148,6 +148,12 @@ def test_a_confidential_response_stays_on_this_machine_and_names_nothing(model, 
     tp.map_arguments(survey(SECRET), **model.given)
     (sent,) = (each["messages"] for each in model.requests if "quince" in json.dumps(each))
     assert json.loads(sent[1]["content"]) == {"1": SECRET.text}
+
+
+def test_a_servers_message_on_a_confidential_response_stays_out_of_the_report(model):
+    model.fault = lambda text: Reply({"error": f"Bad input {text}"}, 400) if "quince" in text else None
+    page = tp.map_arguments(survey(SECRET), points=POINTS, **model.given).render("html")
+    assert "HTTP 400" in page and "quince" not in page
 
 
 def test_contact_details_and_a_servers_control_words_are_never_sent(model):

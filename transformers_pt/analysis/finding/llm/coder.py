@@ -84,7 +84,10 @@ class LanguageModelCoder:
                 *[_WITHHELD.format(len(outgoing.withheld))] * bool(outgoing.withheld),
             ),
             llm=self.endpoint.name,
-            unanswered={name: each.cause for name, each in answers.failures.items()},
+            unanswered={  # a server's message may repeat the comment
+                name: each.cause.partition(":")[0] if name in outgoing.confidential else each.cause
+                for name, each in answers.failures.items()
+            },
         )
 
     def _matches(self, code: Code, members: Mapping[str, Sentence], ranked: Sequence[Match]) -> list[Match]:
