@@ -12,9 +12,9 @@ from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.analysis.learning.features import Features
 from transformers_pt.analysis.learning.learner import Answers, Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
-from transformers_pt.analysis.views.refining import allows
 from transformers_pt.core.codes import POINT, Code
 from transformers_pt.models.vectors import sigmoid
+from transformers_pt.text.required_words import allows
 
 SIGNS = {"pro": 1, "con": -1}
 

@@ -4,20 +4,9 @@ from dataclasses import replace
 
 from transformers_pt.analysis.findings import Findings, Match
 from transformers_pt.core.codes import Code
-from transformers_pt.core.discussion import Comment
-from transformers_pt.text.cleaning import clean_text
-from transformers_pt.text.words import words
+from transformers_pt.text.required_words import allows
 
 _FEWEST_NEAR = 10
-
-
-def allows(code: Code, comment: Comment) -> bool:
-    """Whether the author's own words let a model give the comment that code. A person always may."""
-    if not (code.must_have or code.must_not_have):
-        return True
-    text = _spelt(clean_text(comment.text, comment.plain))
-    has, has_barred = (any(_spelt(x) in text for x in own) for own in (code.must_have, code.must_not_have))
-    return (has or not code.must_have) and not has_barred
 
 
 def refined(findings: Findings) -> Findings:
@@ -55,7 +44,3 @@ def _best(matches: list[Match], share: float) -> list[Match]:
         chances[each.comment] = max(each.probability, chances.get(each.comment, each.probability))
     best = sorted(chances.values(), reverse=True)[: round(share * len(chances))]
     return [each for each in matches if best and chances[each.comment] >= best[-1]]
-
-
-def _spelt(text: str) -> str:
-    return f" {' '.join(words(text))} "
