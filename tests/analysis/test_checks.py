@@ -225,3 +225,9 @@ def test_a_margin_sets_the_size_of_the_sheet(analysis, tmp_path):
     assert len(pd.read_excel(sheet)) == analysis.checks_needed(4) == pytest.approx(200, abs=5)
     with pytest.raises(tp.FramesError, match="percentage points"):
         analysis.checks_needed(0.05)
+
+
+def test_a_few_checks_do_not_make_a_margin_seem_near(analysis, survey):
+    before = analysis.checks_needed(5)
+    check(analysis, survey, 2)
+    assert analysis.checks_needed(5) == pytest.approx(before - 2, abs=3)

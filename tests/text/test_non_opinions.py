@@ -1,5 +1,6 @@
 import pytest
 
+from transformers_pt.text.cleaning import drop_reason
 from transformers_pt.text.non_opinions import non_answer
 from transformers_pt.text.overwritten import is_overwritten
 
@@ -34,3 +35,9 @@ def test_what_stands_in_for_an_answer(text, reason):
 )
 def test_a_tools_signature(text, overwritten):
     assert is_overwritten(text) == overwritten
+
+
+@pytest.mark.parametrize("text", ["Did not answer", "Didn't respond.", "Participant declined to answer"])
+def test_an_exports_note_of_a_blank_is_no_answer(text):
+    assert drop_reason(text, None, None, True) == "non-answer"
+    assert drop_reason(f"{text} my calls", None, None, True) is None

@@ -58,8 +58,9 @@ class Evidence:
         elif is_unknown.any():
             basis = UNMEASURED if self.source == UNMEASURED else UNCHECKED
             figures = self._unchecked(among[is_unknown], weights[is_unknown], least)
-            nearest = min(max(0.5, figures[0] / total), figures[2] / total, 1)
-            fit = sampling.Fit(nearest, 0, sampling.design_effect(weights))
+        if basis != EXACT and len(sample) - skipped < _ENOUGH:  # so plan for the worst share in the range
+            worst = min(max(0.5, figures[0] / total), figures[2] / total, 1)
+            fit = sampling.Fit(worst, 0, sampling.design_effect(weights))
         low, middle, high = _within(figures, least, most, is_weighted)
         return Estimate(matched, middle, low, high, total, basis, len(sample) - skipped, skipped, fit)
 

@@ -41,7 +41,8 @@ _NON_ANSWER = re.compile(
     r"|no (?:further |other |more |additional )?(?:comments?|answers?|response|opinion|idea"
     r"|views?|suggestions?|feedback|thoughts|remarks)(?: to (?:add|make)| given| provided)?"
     r"|not (?:applicable|provided|answered|given|stated|specified|available|sure)|does not apply"
-    r"|(?:don ?t|do not) know(?: enough(?: to (?:say|comment))?)?"
+    r"|(?:don ?t|do not) know(?: enough(?: to (?:say|comment))?)?|unanswered"
+    r"|(?:(?:respondent |participant )?(?:did ?n(?:o| )?t|declined to|chose not to) (?:answer|respond|say))"
     r"|dunno|idk|dk|unsure|prefer not to (?:say|answer)|(?:left )?blank|skip(?:ped)?"
     rf"|x+|test|asdf\w*|missing|undefined|ditto|dito|idem|ibid|{_ELSEWHERE}){_AFTER}"
 )

@@ -77,7 +77,7 @@ class Labelled:
             for each in held.values():
                 self._take_in(each)
         self._log = [each for each in own if each.meaning in ("", self.meanings.get(each.label))]
-        self._checked = {each.label for each in own if each.meaning}
+        self._checked = {x.label for x in own if x.is_drawn} or {x.label for x in own if x.meaning}
         latest = by_comment(self._log)
         #: By comment id and label.
         self.decided = {name: latest[key] for key, name in names.items() if key in latest}
@@ -215,7 +215,7 @@ class Labelled:
 
     @property
     def checked_kinds(self) -> set[str]:
-        """Those that a check has ever answered for, whatever has changed since."""
+        """Those that the random check has ever answered for or, before it begins, that a pick has."""
         return {label.partition(":")[0] for label in self._checked}
 
     @cached_property

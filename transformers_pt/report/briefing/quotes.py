@@ -26,8 +26,7 @@ def name_of(result: Result, counted: Counted) -> str:
     found = map_of(result)
     if kind == "point" and found:
         point = next(each for each in found.points if each.cluster == key)
-        text = excerpts.lead([excerpts.headline(point)], _LONGEST_HEADLINE)
-        return text if point.given else without_names(text)
+        return without_names(excerpts.lead([excerpts.headline(point)], _LONGEST_HEADLINE))
     codes = result.frames if kind == "frame" else [each.subject for each in result.subjects]
     return one_line(next((code.label for code in codes if code.id == key), str(key)))
 
