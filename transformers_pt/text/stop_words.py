@@ -8,13 +8,15 @@ from pathlib import Path
 #: What any opinion is worded with. spaCy's lists leave these in.
 _WORDING = {
     "en": """
-        able actually ago agree amazing awful bad believe best better big bit brilliant come comes definitely
-        disagree etc excellent fantastic feel feels felt gets goes going good got great happen happened
-        happening happens hope horrible idea important impression impressions issue issues kinda know let like
-        likely little look looked looking looks lot lots love majority makes maybe mean means minute minutes
-        month months mr mrs ms necessary need needed needs people person point pretty probably problem
+        able actually ago agree amazing argue argued arguing argument arguments awful bad believe best better
+        big bit brilliant come comes debate debates debating definitely disagree discussion discussions etc
+        excellent fantastic feel feels felt gets goes going good got great happen happened happening happens
+        hope horrible idea important impression impressions issue issues kinda know let like likely little
+        look looked looking looks lot lots love majority makes maybe mean means minute minutes month months mr
+        mrs ms necessary need needed needs opinion opinions people person point pretty probably problem
         problems said saying says seems situation stuff sure terrible thing things think thought told try
-        trying use want wanted wants way ways week weeks wonderful wrong yeah year years yes
+        trying use viewpoint viewpoints want wanted wants way ways week weeks wonderful wrong yeah year years
+        yes
     """,
     "de": """
         beispiel besser bitte braucht brauchen bzw ca dringend eigentlich einfach evtl falsch finde frage
