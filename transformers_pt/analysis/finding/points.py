@@ -31,7 +31,6 @@ _MULTILINGUAL = (
     "The multilingual models misread sides more often than the English ones, and more of a point's "
     "comments are wrong or missed. Read the comments behind a count before you quote it."
 )
-_NEAR_MISSES = 100  # of a point, beyond as many as it has matches
 
 
 class Matched(NamedTuple):
@@ -105,7 +104,7 @@ def _matched(code: Code, rows: pd.DataFrame, near: pd.DataFrame) -> Matched:
     return Matched(
         replace(code, side=code.side or _side(rows)),
         _matches(rows.drop_duplicates("docno")),
-        _matches(near[: _NEAR_MISSES + len(rows)]),
+        _matches(near),
     )
 
 

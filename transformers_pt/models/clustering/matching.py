@@ -56,9 +56,9 @@ class Sought:
 
 
 class Effort(NamedTuple):
-    """The model reads up to `least` sentences, and `growth` times the root of the number of members."""
+    """The model reads `first` sentences, plus `growth` times the root of the members, up to `most`."""
 
-    least: int
+    first: int
     growth: float
     most: int
 
@@ -112,7 +112,7 @@ class Search:
         odds, spread = self._estimate(among)
         margins = odds - logit(self.point.threshold)
         members = (margins >= 0).sum() * len(self._open) / max(1, len(among))
-        if len(self.answers) >= min(effort.most, effort.least + effort.growth * np.sqrt(members)):
+        if len(self.answers) >= min(effort.most, effort.first + effort.growth * np.sqrt(members)):
             return []
         doubts = ndtr(-np.abs(margins) / spread) + np.where(margins >= 0, self._wary, 0)
         doubts *= self.corpus.sizes[among]

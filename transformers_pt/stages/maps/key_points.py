@@ -28,6 +28,7 @@ _MULTILINGUAL = 0.15
 _OF_STATEMENT, _OF_TOPIC = 0.4, 0.2
 #: Given points are few, and their members may be put quite differently, so each is searched for longer.
 _FOUND_EFFORT, _GIVEN_EFFORT = Effort(2, 2.5, 48), Effort(16, 4, 96)
+_NEAR_MISSES = 100  # that a point keeps, beyond as many as it has members
 _ADDS = ["cluster", "point", "centrality"]
 
 
@@ -71,7 +72,7 @@ class KeyPoints(Stage):
             return (rows.assign(**dict.fromkeys(_ADDS)),) * 2
         sentences = CorpusRows(rows, self.models)
         points = self._given(sentences) if self.points else self._found(sentences)
-        near = _links(sentences.number, points, [each.near_misses for each in points]).dropna()
+        near = _links(sentences.number, points, list(map(_nearest_misses, points))).dropna()
         near = rows.iloc[near["row"]].reset_index(drop=True).assign(**near[_ADDS].reset_index(drop=True))
         return _joined(rows, sentences.number, points), near
 
@@ -118,6 +119,11 @@ class KeyPoints(Stage):
 
     def revisions(self) -> dict[str, str]:
         return bundle(self.models).encoder.revisions() | points_model(self.models).revisions()
+
+
+def _nearest_misses(point: _Point) -> Members:
+    best = sorted(point.near_misses.items(), key=lambda each: -each[1])
+    return dict(best[: _NEAR_MISSES + len(point.members)])
 
 
 def _side(corpus: Corpus, members: Members) -> int:
