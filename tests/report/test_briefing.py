@@ -51,7 +51,7 @@ def test_from_the_first_screen_to_a_corrected_rerun(cli, visit, tmp_path):
     expect(ids).to_have_text(["comment r6"])
     page.get_by_text("Clear filters").click()
     page.get_by_label("Side", exact=True).select_option("con")
-    page.get_by_label("Search words").fill("taxpayer")
+    page.get_by_label("Search words").fill("taxpayers")
     expect(tally).to_have_text("3 comments.")
 
     rows = survey.read(sheet)

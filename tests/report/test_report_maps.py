@@ -68,7 +68,14 @@ def test_a_summary_with_a_map_sorts_its_entries_by_side():
     ]
     text = Report([summary]).render("text")
     places = [
-        text.index(part) for part in ("Points for", "Frames", "Pro:\n 1. ", "Con:\n 1. ", "Unclear:\n 1. ")
+        text.index(part)
+        for part in (
+            "Points for",
+            "Frames",
+            "Pro: 2 comments matched\n 1. ",
+            "Con: 1 comment matched\n 1. ",
+            "Unclear: 2 comments matched\n 1. ",
+        )
     ]
     assert places == sorted(places)
 

@@ -149,20 +149,20 @@ def test_a_quoted_sentence_opens_to_its_whole_comment_and_its_parent(visit):
 def test_a_count_marks_each_comments_sentence_and_a_search_finds_words(visit):
     text = f"😀 **Bold** & café.\n\n{FILLER}\n\nTolls *cost* less."
     start, summary = text.index("Tolls"), debate()
-    section = replace(summary.sections[1], members={"n": (start, len(text))})
+    section, summary = summary.sections[1], replace(summary, highlights={"health": {"n": (start, len(text))}})
     labels = (*summary.labels, Label(Comment("n", text, "lost"), "kept", ("health",)))
     page = visit(
         Report([replace(summary, sections=(section,), frames=(section.frame,), labels=labels)]).render("html")
     )
-    page.locator(".chart .extent").click()
+    page.locator(".chart .count").click()
     own = listed(page).filter(has_text="Tolls")
     assert "".join(own.locator("mark").all_inner_texts()) == "Tolls cost less."
     assert "Bold" not in own.inner_text()
     assert "a comment that the source does not hold" in own.inner_text()
     page.keyboard.press("Escape")
-    page.locator(".find").press_sequentially('CAFE "bold & c"')
+    page.locator(".find").press_sequentially('CAFE "bold & c*"')
     expect(listed(page)).to_have_count(1)
-    expect(page.locator("dialog [type=search]")).to_have_value('CAFE "bold & c"')
+    expect(page.locator("dialog [type=search]")).to_have_value('CAFE "bold & c*"')
 
 
 def test_what_was_taken_down_is_listed_and_never_quoted(visit):
