@@ -26,7 +26,7 @@ def estimate(truth, matched, drawn, *, skipped=(), early=(), later=(), weights=N
     known = (mask(drawn) & ~mask(skipped)) | mask(early) | mask(later)
     answers = Answers(np.where(known, truth, np.nan), mask(drawn), mask(early), matched.astype(float))
     weights = np.ones(len(truth)) if weights is None else weights
-    evidence = Evidence("point", "en", np.where(known, truth, matched), mask([]), mask([]), weights, answers)
+    evidence = Evidence("point", True, np.where(known, truth, matched), *[mask([])] * 3, weights, answers)
     return evidence.estimate(np.arange(len(truth)) if among is None else among)
 
 
@@ -130,7 +130,7 @@ def test_the_checks_that_a_margin_is_said_to_need_reach_it():
 def test_an_unchecked_range_allows_that_a_form_letter_is_matched_wrongly():
     is_copy = np.arange(500) >= 100
     matched = is_copy | (np.arange(500) < 10)
-    each = Evidence("point", "en", matched, np.zeros(500, bool), is_copy, np.ones(500)).estimate(
+    each = Evidence("point", True, matched, *np.zeros((2, 500), bool), is_copy, np.ones(500)).estimate(
         np.arange(500)
     )
     assert each.low <= 10 and each.high >= 410

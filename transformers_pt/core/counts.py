@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from transformers_pt.core.codes import Code
+from transformers_pt.core.codes import ABOUT, SUBJECT, Code
 from transformers_pt.core.discussion import RESPONDENT, Discussion
 from transformers_pt.core.estimates import UNMEASURED, Counted
 from transformers_pt.core.headline import Headline
@@ -27,6 +27,8 @@ class Counts:
     labels: tuple[Label, ...] = field(repr=False)
     #: The frames that are shown, or the subjects in their place: the user's own first, and then the largest.
     frames: tuple[Code, ...] = field(default=(), repr=False)
+    #: The ids of those that are not built in, and that no model was trained on.
+    own_frames: frozenset[str] = field(default=frozenset(), repr=False)
     #: The discussion's own, largest first. There are none here if they are in `frames`.
     subjects: tuple[Found, ...] = field(default=(), repr=False)
     #: By frame id and comment id, best first, the offsets of the sentence that counts; None for a quotation.
@@ -56,12 +58,14 @@ class Counts:
 
         counted = list(self.counted())
         members, sources = {key: own for key, own, _ in counted}, {key: x for key, _, x in counted}
-        return Figures(self.kept_labels, members, sources, self.answers, self.language.code, self.unread)
+        is_english = self.language.code == "en" and not self.language.is_multilingual
+        return Figures(self.kept_labels, members, sources, self.answers, is_english, self.unread)
 
     def counted(self) -> Iterator[tuple[Counted, Sequence[Label], str]]:
         """Each label, with its matches and whose errors those have."""
         for frame in self.frames:
-            source = self.source("subject" if frame.is_subject else "frame")
+            of_frames = "given frame" if frame.id in self.own_frames else "frame"
+            source = self.source({SUBJECT: "subject", ABOUT: "given subject"}.get(frame.kind, of_frames))
             yield ("frame", frame.id), self.in_frame(frame.id), source
         for each in self.subjects:
             yield ("subject", each.subject.id), self.in_subject(each), self.source("subject")

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transformers_pt.core import model_errors, sampling
+from transformers_pt.core import sampling
 from transformers_pt.core.estimates import CHECKED, EXACT, UNCHECKED, UNMEASURED, Estimate
+from transformers_pt.core.model_errors import ERRORS
 
 _ENOUGH = 20  # checks; with fewer, the estimate leans on the matches, though its range does not
 
@@ -29,12 +30,15 @@ class Answers(NamedTuple):
 class Evidence:
     """All that is known about one label. Each array has a value for every kept comment."""
 
-    #: Whose errors apply: a kind that `model_errors` knows, `EXACT` or `UNMEASURED`.
+    #: Whose errors apply: a kind in `ERRORS`, `EXACT` or `UNMEASURED`.
     source: str
-    language: str
+    #: Whether the English models read it, and not the multilingual ones.
+    is_english: bool
     is_matched: np.ndarray
-    #: The models gave it no answer: it was not read, or its side could not be told.
-    is_open: np.ndarray
+    #: The models did not read it.
+    is_unread: np.ndarray
+    #: They read it, but could not tell its side.
+    is_unclear: np.ndarray
     is_copy: np.ndarray
     weights: np.ndarray
     answers: Answers | None = None
@@ -65,20 +69,24 @@ class Evidence:
         return Estimate(matched, middle, low, high, total, basis, len(sample) - skipped, skipped, fit)
 
     def _unchecked(self, among: np.ndarray, weights: np.ndarray, known: float) -> tuple[float, float, float]:
-        is_matched, is_open, is_copy = self.is_matched[among], self.is_open[among], self.is_copy[among]
+        is_matched, is_unclear, is_copy = self.is_matched[among], self.is_unclear[among], self.is_copy[among]
+        is_unread = self.is_unread[among]
 
         def likely(own: np.ndarray) -> tuple[float, float, float]:
-            total, read, matched = float(own.sum()), float(own[~is_open].sum()), float(own[is_matched].sum())
+            total, read, matched, unclear = (
+                float(own[mask].sum()) for mask in (slice(None), ~is_unread, is_matched, is_unclear)
+            )
             if self.source == UNMEASURED or not read:
-                return 0, matched * (not is_open[is_matched].any()), total
-            return model_errors.likely(self.source, self.language, min(total, matched * total / read), total)
+                return 0, matched, total
+            low, middle, high = ERRORS[self.source].likely(matched, unclear, read, self.is_english)
+            return low * total, middle * total, high * total
 
-        if is_open[is_matched].any():  # "cannot tell" is the model's own state, and a reader mostly can
+        if is_unclear[is_matched].any():  # "cannot tell" is the model's own state, and a reader mostly can
             return known, known, known + float(weights[is_matched].sum())
         low, middle, high = likely(weights)
         if is_copy.any():  # all the copies of a letter are right or wrong together
             without = likely(weights * ~is_copy)
-            at_stake = float(weights[is_copy & (is_matched | is_open)].sum())
+            at_stake = float(weights[is_copy & (is_matched | is_unclear | is_unread)].sum())
             low, high = min(low, without[0]), max(high, without[2] + at_stake)
         return known + low, known + middle, known + high
 

@@ -20,11 +20,11 @@ class Figures:
         members: Mapping[Counted, Sequence[Label]],
         sources: Mapping[Counted, str],
         answers: Mapping[Counted, Answers],
-        language: str,
+        is_english: bool,
         unread: frozenset[str],
     ) -> None:
         """`sources` names whose errors apply to each. The map did not read the comments with `unread` ids."""
-        self._kept, self.members, self._language = kept, members, language
+        self._kept, self.members, self._is_english = kept, members, is_english
         self._sources, self._answers = sources, answers
         self._positions = {label.comment.id: at for at, label in enumerate(kept)}
         self._is_copy = np.array([label.is_copy for label in kept], dtype=bool)
@@ -94,11 +94,12 @@ class Figures:
 
     def _known(self, counted: Counted) -> Evidence:
         if counted not in self._evidence:
-            is_open = self._is_unread & (counted[0] in ("stance", "point"))
-            if counted[0] == "stance":
-                is_open |= self._mask(("stance", "unclear"))
+            is_unread = self._is_unread & (counted[0] in ("stance", "point"))
+            is_unclear = (
+                self._mask(("stance", "unclear")) if counted[0] == "stance" else np.zeros_like(is_unread)
+            )
             self._evidence[counted] = Evidence(
-                *(self._sources[counted], self._language, self._mask(counted), is_open),
+                *(self._sources[counted], self._is_english, self._mask(counted), is_unread, is_unclear),
                 *(self._is_copy, self._weights, self._answers.get(counted)),
             )
         return self._evidence[counted]

@@ -10,3 +10,5 @@ class Language(NamedTuple):
     description: str = "English"
     #: False if the models cannot read a real share of the comments. Then nothing is called absent.
     is_known: bool = True
+    #: Whether the multilingual models read it. They may, though the main language is English.
+    is_multilingual: bool = False

@@ -34,7 +34,8 @@ class ModelChoice:
         about = f"{_described(shares)} ({'given' if language else 'detected'})" if shares else ""
         is_known = sum(unread.values()) < detector.REAL_SHARE
         main = next(iter(shares), found.splitter)
-        chosen = Language(main, about or f"{detector.name_of(main)} (assumed)", is_known)
+        about = about or f"{detector.name_of(main)} (assumed)"
+        chosen = Language(main, about, is_known, found.is_multilingual)
         return cls(chosen, models, (_warning(unread, is_known),) if unread else ())
 
 

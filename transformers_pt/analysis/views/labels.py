@@ -30,6 +30,7 @@ from transformers_pt.core.sheet import folded
 from transformers_pt.core.subjects import Found
 from transformers_pt.text.cleaning import gone
 from transformers_pt.text.contact_details import masked
+from transformers_pt.text.inventories import builtin
 from transformers_pt.text.non_opinions import is_taken_down
 
 if TYPE_CHECKING:
@@ -375,6 +376,7 @@ class Labelled:
             "discussion": self.findings.discussion,
             "labels": self.labels,
             "frames": tuple(sorted(sizes, key=lambda x: (not sizes[x], not x.is_subject, -sizes[x]))),
+            "own_frames": frozenset(x.id for x in self.frames if x.id not in builtin()),
             "subjects": tuple(sorted((x for x in subjects if x.members), key=lambda x: -len(x.members))),
             "highlights": highlights,
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),

@@ -1,0 +1,1 @@
+"""How often the ranges of counts hold: unchecked, and after a random check."""
