@@ -7,7 +7,8 @@ from pathlib import Path
 
 from transformers_pt.analysis import checks
 from transformers_pt.analysis.decisions import STANCE
-from transformers_pt.analysis.views.labels import Labelled, is_withdrawn
+from transformers_pt.analysis.views.decided import is_withdrawn
+from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.sheet import WRITTEN
 from transformers_pt.core.summary import Result

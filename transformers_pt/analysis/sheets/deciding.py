@@ -8,7 +8,8 @@ from transformers_pt.analysis.decisions import NO, STANCE, STATUS, YES, Decision
 from transformers_pt.analysis.sheets.names import FrameNames, PointNames
 from transformers_pt.analysis.sheets.reading import Row, Sheet
 from transformers_pt.analysis.views.argument_map import argument_map
-from transformers_pt.analysis.views.labels import Labelled, is_withdrawn
+from transformers_pt.analysis.views.decided import is_withdrawn
+from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.codes import ABOUT
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
