@@ -40,6 +40,7 @@ def test_a_job_has_one_bar(monkeypatch, capsys):
     assert {line.partition(":")[0] for line in lines} >= {"Reading the comments", "Finding points"}
     shares = [int(re.fullmatch(r"\D*(\d+)% \[\d+:\d+\]", line)[1]) for line in lines]
     assert (shares, shares[-1]) == (sorted(shares), 100)
+    assert next(line for line in lines if "points" in line).startswith("Finding points: 49%")
 
 
 def test_a_server_can_watch_a_job_of_several_discussions(monkeypatch, capsys):

@@ -32,6 +32,8 @@ class _Step:
     #: How many texts the models are expected to read in it, and have read.
     expected: int = 0
     read: int = 0
+    #: Whether it has steps of its own. What is read between those does not move the bar.
+    is_divided: bool = False
 
     def reach(self, share: float) -> None:
         self.reached = max(self.reached, min(share, self.end))
@@ -90,9 +92,10 @@ def step(label: str, share: float, *, texts: int = 0) -> Iterator[None]:
     if (outer := _step.get()) is None:
         yield
         return
-    label, length = ": ".join(filter(None, (outer.label, label))), share * outer.length
-    own = _Step(label, outer.listener, min(outer.reached + length, outer.end), length, expected=texts)
+    length, shown = share * outer.length, ": ".join(filter(None, (outer.label, label)))
+    own = _Step(shown, outer.listener, min(outer.reached + length, outer.end), length, expected=texts)
     own.reach(outer.reached)
+    outer.is_divided = True
     with _set(_step, own):
         yield
     own.reach(own.end)
@@ -106,7 +109,7 @@ def counted(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
         return
     own.expected = max(own.expected, own.read + total)
     for item in items:
-        own.read += 1
+        own.read += not own.is_divided
         # A search cannot say how much it will read, so the bar slows down and never runs out of room.
         own.reach(own.end - own.length * (1 - math.tanh(own.read / own.expected)))
         yield item

@@ -27,6 +27,8 @@ from transformers_pt.system.progress import step
 from transformers_pt.text.claims import claim
 from transformers_pt.text.non_opinions import takes_none
 
+_POINTS_READ = 600  # about how many texts the models read to find the points
+
 _MULTILINGUAL = (
     "The multilingual models misread sides more often than the English ones, and more of a point's "
     "comments are wrong or missed. Read the comments behind a count before you quote it."
@@ -70,7 +72,7 @@ def find(
         models=provenance([stance, cutting, *framing, grouping, Sentences(models=models)]),
         warnings=(_MULTILINGUAL,) if bundle(models).is_multilingual else (),
     )
-    with step("Finding points", 0.6, texts=len(sentences)):
+    with step("Finding points", 0.6, texts=_POINTS_READ):
         rows, near = map(_best_first, grouping.read(sentences.assign(question=_question(discussion))))
     return found, _given(given, rows, near) if given else _found(discussion, rows, near)
 
