@@ -116,7 +116,8 @@ def _side(rows: pd.DataFrame) -> str:
 
 
 def _matches(rows: pd.DataFrame) -> tuple[Match, ...]:
-    return tuple(Match(x.comment, float(x.centrality), (int(x.start), int(x.end))) for x in rows.itertuples())
+    cells = zip(*(rows[name].tolist() for name in ("comment", "centrality", "start", "end")), strict=True)
+    return tuple(Match(comment, float(score), (int(start), int(end))) for comment, score, start, end in cells)
 
 
 def claim_of(discussion: Discussion) -> str:
