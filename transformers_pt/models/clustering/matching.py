@@ -21,7 +21,8 @@ from transformers_pt.text.words import words
 #: A score from 0 to 1, by a sentence's position.
 Members = dict[int, float]
 
-# `experiments/key_points.py --split dev --only weights` fits the next three groups of constants.
+# The next three groups of constants were set near to fits on development data. To fit them again, run
+# `experiments/key_points.py --split dev --only weights`.
 #: The model's log-odds as expected from nearness and shared words, before it has read anything.
 _EXPECTED = np.array([6.4, 0.9, -3.4])
 #: How much the model's answers vary: by point, along any direction, and among close neighbours.
