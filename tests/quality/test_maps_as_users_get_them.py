@@ -60,4 +60,4 @@ def test_found_points(data_dir):
 
 
 def test_given_points(data_dir):
-    check(counted_points(first_topic, "test").cells.loc["all"], precision=0.45, recall=0.65)
+    check(counted_points(first_topic, "test").cells.loc["all"], precision=0.42, recall=0.76)

@@ -25,7 +25,7 @@ _IN_DEBATE, _WITHOUT_SIDES = 0.5, 0.28
 #: The multilingual model's scores run high. This was set by reading German conversations, not on labels.
 _MULTILINGUAL = 0.15
 #: And a given point's. The model learnt to match statements, and is slow to accept the name of a topic.
-_OF_STATEMENT, _OF_TOPIC = 0.5, 0.2
+_OF_STATEMENT, _OF_TOPIC = 0.4, 0.2
 #: Given points are few, and their members may be put quite differently, so each is searched for longer.
 _FOUND_EFFORT, _GIVEN_EFFORT = Effort(2, 2.5, 48), Effort(16, 4, 96)
 _NEAR_MISSES = 100  # that a point keeps, beyond as many as it has members
