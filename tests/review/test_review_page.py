@@ -99,7 +99,10 @@ def check(page):
     expect(page.locator("#find")).to_be_focused()
     assert page.locator("#answer :checked").count() == 0
     press(page, "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Tick the themes")
+    expect(page.get_by_role("alert")).to_contain_text("Which points does it make?")
+    press(page, *"work", "Enter", "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Which subjects is it about?")
+    assert page.locator("#answer :checked").count() == 1
     first = answer(page, "p", "e", "t", "Enter")
     expect(page.locator("#counts")).to_contain_text("1 checked")
     press(page, "Control+z")

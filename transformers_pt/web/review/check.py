@@ -3,7 +3,7 @@
 from transformers_pt.analysis import checks
 from transformers_pt.analysis.decisions import STANCE
 from transformers_pt.analysis.review import checkers
-from transformers_pt.core.codes import FRAME
+from transformers_pt.core.codes import FRAME, Code
 from transformers_pt.core.estimates import CHECKED, EXACT
 from transformers_pt.web.review import outline
 from transformers_pt.web.review.page import Page, checker, question_of
@@ -38,9 +38,16 @@ def step(page: Page) -> str:
         claim=labelled.claim,
         shown={label: labelled.meanings[label] for label in (*[STANCE] * task.asks_stance, *keys)},
         is_partial=len(keys) < sum(len(own) for kind, own in checks.asked(labelled).items() if kind in kinds),
-        families=outline.settled(page),
-        frames=outline.frames(labelled),
+        choices=_choices(task.codes),
     )
+
+
+def _choices(codes: list[Code]) -> dict[str, list[Code]]:
+    """A list for each kind. Which subject a point stands under is the model's guess, so it is not shown."""
+    found: dict[str, list[Code]] = {}
+    for code in sorted(codes, key=lambda code: code.label.casefold()):
+        found.setdefault(checks.kind_of(code), []).append(code)
+    return {kind: found[kind] for kind in checks.COLUMNS if kind in found}
 
 
 def counts(page: Page) -> str:

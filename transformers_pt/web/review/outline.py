@@ -38,7 +38,7 @@ def families(page: Page) -> list[Family]:
 
 
 def settled(page: Page) -> list[Family]:
-    """As they were last drawn, unless the codes have changed. So a check moves nothing, and is quick."""
+    """As they were last drawn, unless the codes have changed. So a decision moves nothing."""
     revision, drawn = page.review.outlines.get(page.question, ("", []))
     return drawn if revision == page.state.analysis.revision else families(page)
 

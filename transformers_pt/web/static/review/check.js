@@ -5,6 +5,7 @@ import { warn } from "./status.js";
 const form = () => document.getElementById("answer");
 const finder = () => document.getElementById("find");
 const offered = () => [...form().querySelectorAll(".choice:has([name=has]):not([hidden])")];
+const unanswered = () => [...form().querySelectorAll("#choices fieldset:not(:has(:checked))")];
 const wordsOf = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
 
 function point(choice) {
@@ -22,7 +23,9 @@ function narrow() {
     choice.hidden = !typed.every((word) => name.includes(word));
   }
   const begins = (choice) => wordsOf(choice.textContent).join(" ").startsWith(typed.join(" "));
-  point(typed.length ? (offered().find(begins) ?? offered()[0]) : null);
+  // A point and a subject can have one name, and typing it again finds the other.
+  const unticked = offered().filter((choice) => !choice.querySelector(":checked"));
+  point(typed.length ? (unticked.find(begins) ?? offered().find(begins) ?? unticked[0] ?? offered()[0]) : null);
 }
 
 function onFinderKey(event) {
@@ -30,6 +33,7 @@ function onFinderKey(event) {
   const digit = !finder().value && form().querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (digit) digit.click();
+  else if (event.key === "0" && !finder().value) for (const list of unanswered()) list.querySelector("[name=none]").click();
   else if (step) point(offered().at(pointed ? (offered().indexOf(pointed) + step) % offered().length : Math.min(step, 0)));
   else if (event.key === "Escape" || (event.key === "Enter" && (pointed || finder().value))) {
     if (event.key === "Enter") pointed?.querySelector("input").click();
@@ -39,20 +43,18 @@ function onFinderKey(event) {
   event.preventDefault();
 }
 
-// A point is about its subject. Nothing ticked is no answer, so "none" has a box of its own.
+// Nothing ticked is no answer, so each list has a box for "none".
 function onTick(box) {
   const others = box.name === "none" ? "[name=has]" : "[name=none]";
-  if (box.checked) for (const each of form().querySelectorAll(others)) each.checked = false;
-  const subject = box.closest(".family")?.querySelector(".subject [name=has]");
-  if (box.checked && subject) subject.checked = true;
+  if (box.checked) for (const each of box.closest("fieldset").querySelectorAll(others)) each.checked = false;
   const names = [...form().querySelectorAll(".choice:has(:is([name=has], [name=none]):checked) span")];
   document.getElementById("chosen").textContent = names.map((each) => each.textContent).join(" · ");
 }
 
 function lacking() {
   if (form().querySelector("[name=stance]") && !form().querySelector("[name=stance]:checked")) return "Choose a side first.";
-  const isBlank = finder() && !form().querySelector(":is([name=has], [name=none]):checked");
-  return isBlank ? "Tick the themes that it has, or “None of these”." : "";
+  const question = unanswered()[0]?.querySelector("legend").textContent;
+  return question ? `${question} Tick any that apply, or press 0 for none.` : "";
 }
 
 addEventListener("input", ({ target }) => target === finder() && narrow());

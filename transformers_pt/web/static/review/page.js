@@ -94,7 +94,9 @@ addEventListener("drawn", markPlace);
 addEventListener("shown", () => {
   (document.querySelector("#work [autofocus]") ?? document.querySelector("#work h1"))?.focus({ preventScroll: true });
 });
-addEventListener("unhandledrejection", ({ reason }) => {
+addEventListener("unhandledrejection", (event) => {
+  const { reason } = event;
+  if (reason.message === "Failed to fetch") event.preventDefault(); // it is told below, and is no fault of the page
   warn(reason instanceof TypeError ? "The server does not answer. If it has stopped, run the same command again." : reason.message);
 });
 
