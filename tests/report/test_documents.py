@@ -94,3 +94,37 @@ def test_an_edited_briefing_is_not_replaced(cli, saved, tmp_path):
     document.save(out)
     status, _, told = cli(*command)
     assert status == 2 and "was changed" in told and "My own conclusion." in words(out)
+
+
+def mapped(tmp_path, rows, question="What is the biggest problem?"):
+    header = ["Should buses be free?", question, "May we publish your response?"]
+    pd.DataFrame(rows, columns=header).to_csv(tmp_path / "in.csv", index_label="id")
+    tp.map_arguments(
+        tmp_path / "in.csv", title=TITLE, columns={"text": question}, analysis=tmp_path / "a.frames"
+    )
+    return tp.Analysis(tmp_path / "a.frames")
+
+
+def test_a_briefing_says_what_its_points_are_against_and_that_none_is_an_answer(tmp_path):
+    analysis = mapped(tmp_path, [("Yes", "None", "Yes")] * 9 + [("No", COST, "Yes")] * 9)
+    tp.map_arguments(analysis).save(out := tmp_path / "briefing.docx")
+    assert f"Points against “{TITLE}”" in words(out) and "The answer ‘None’" in words(out)
+
+
+def test_the_table_of_counts_withholds_a_confidential_wording_and_its_name_can_be_checked(tmp_path):
+    analysis = mapped(tmp_path, [("Yes", FAIR, "Yes")] * 9 + [("No", COST, "No")] * 9, "Comment")
+    names = set(analysis.counts().query("kind == 'point'")["name"])
+    (withheld,) = names - {FAIR}
+    assert "not for publication" in withheld
+    rows = analysis.to_check(18)
+    analysis.record(rows.assign(points=[[withheld] * (text == COST) for text in rows["text"]]))
+    counts = analysis.counts().query("name == @withheld and group.isna()")
+    assert counts[["low", "high"]].values.tolist() == [[9, 9]]
+
+
+def test_the_method_says_that_only_one_question_was_checked(cli, tmp_path):
+    cli("map", survey.write(tmp_path / "survey.csv"), *survey.QUESTIONS, "-o", path := tmp_path / "a.frames")
+    analysis = tp.Analysis(path)
+    rows = analysis.to_check(100).query("discussion == discussion.min()").head(4)
+    analysis.record(rows.assign(points="none"))
+    assert "rest on 4 comments to 1 of the 2 questions" in tp.map_arguments(path).render("briefing")

@@ -169,3 +169,11 @@ def test_a_language_model_codes_the_survey_and_a_theme_that_is_added(source, llm
     assert tp.Analysis(path).counts().query("kind != 'stance'")["low"].isna().all()
     assert not Client(path, source, Endpoint(llm, "small")).review.preparation.is_outdated
     assert Client(path, source, Endpoint(llm, "large")).review.preparation.is_outdated
+
+
+def test_consent_is_told_and_is_not_offered_for_the_sides(tmp_path):
+    rows = "".join(f"{x},{text},{'No' if n < 2 else 'Yes'}\n" for n, (x, text) in enumerate(ANSWERS[:12]))
+    (source := tmp_path / "in.csv").write_text(f"{CLOSED},{OPEN},May we publish your response?\n{rows}")
+    page = Client(tmp_path / "in.frames", source).get("/setup")
+    assert "Not for publication: 2 responses" in page.text
+    assert [x["value"] for x in page.select("fieldset > label > [name=side]")] == [CLOSED, ""]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from transformers_pt.analysis.decisions import NO, STANCE, YES, Decision, now
 from transformers_pt.analysis.views.labels import Labelled
+from transformers_pt.core.argument_map import UNQUOTED
 from transformers_pt.core.codes import ABOUT, FRAME, POINT, SUBJECT, Code
 from transformers_pt.core.counts import Counts
 from transformers_pt.core.digests import digest
@@ -37,6 +38,12 @@ class Check(NamedTuple):
 
 def kind_of(code: Code) -> str:
     return SUBJECT if code.is_subject else code.kind
+
+
+def name_of(code: Code, labelled: Labelled) -> str:
+    """As a table of counts has it, which may be passed on."""
+    is_secret = code.kind == POINT and code.label in labelled.secrets
+    return UNQUOTED.format(labelled.points.index(code)) if is_secret else code.label
 
 
 def asked(labelled: Labelled) -> dict[str, list[Code]]:

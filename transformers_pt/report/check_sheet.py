@@ -14,19 +14,22 @@ from transformers_pt.core.sheet import WRITTEN
 from transformers_pt.core.summary import Result
 from transformers_pt.report import spreadsheet, wording
 from transformers_pt.report.sheet import Table
+from transformers_pt.text.non_opinions import says_none
 
 logger = logging.getLogger(__name__)
 
 _USUAL = 100
 _NUMBERS = "The numbers of all that apply, from the tab codes, such as 2; 7. Type 0 if none does."
+_NONE = "The comment itself says that there is none. Type this number for it, and not 0."
 _STANCES = "pro, con, none (takes no side) or unclear"
 _STEPS = (
     "On the tab checks, work from the top down, and answer the hard ones too. You can stop at any row.",
-    f"Under stance, type {_STANCES}. The tab codes has the claim.",
+    f"If there is a column stance, type {_STANCES}. The tab codes has the claim.",
     "Under points, frames and subjects, type the numbers of all the codes that apply, such as 2; 7.",
     "Type 0 if none applies. An empty cell is no answer, and it widens the ranges.",
     "You need not check every kind of code. Leave a whole column empty to pass over it.",
     "Save the workbook, and give it to --checks, with -o NAME.frames to keep your answers.",
+    "Do not publish this workbook. It has the comments as they were written, even confidential ones.",
 )
 
 
@@ -73,6 +76,8 @@ def _codes(every: Sequence[Labelled]) -> Table:
             place = [each.findings.discussion.id, checks.COLUMNS[kind]]
             rows += [[*place, "", each.claim, "Pro and con are toward this."]] * (kind == STANCE)
             for number, code in enumerate(codes, 1):
-                rows.append([*place, str(number), code.label, code.description])
+                rows.append(
+                    [*place, str(number), code.label, code.description or _NONE * says_none(code.label)]
+                )
     header = ["discussion", "column", "number", "name", "description"]
     return Table(header, rows, frozenset(header) - {"number"}, is_wrapped=True)

@@ -9,6 +9,7 @@ from transformers_pt.core.headline import SIDE_GROUPS
 from transformers_pt.core.labels import Tally
 from transformers_pt.report import headline, ranges, wording
 from transformers_pt.report.safety import one_line
+from transformers_pt.text.non_opinions import says_none
 
 NO_POINTS = "No point was found that two people make."
 _EVIDENCE = {
@@ -73,6 +74,11 @@ def points_cover(map: ArgumentMap) -> str:
 def coverage(map: ArgumentMap) -> str:
     covered = wording.part_of(map.covered, len(map.mapped))
     return f"{points_cover(map)} {covered}. {wording.several('point')}" if map.points else NO_POINTS
+
+
+def point_name(text: str) -> str:
+    """In a list of points, a bare "None" would say that there are none."""
+    return f"The answer ‘{text.rstrip('.')}’" if says_none(text) else text
 
 
 def sides(map: ArgumentMap) -> dict[str, str]:

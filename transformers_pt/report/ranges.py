@@ -104,7 +104,10 @@ def basis(*results: Result) -> str:
 def _checked(every: list[Estimate], results: Sequence[Result]) -> str:
     least, most = min(each.checked for each in every), max(each.checked for each in every)
     size = wording.counted(most, "comment") if least == most else f"{least:,} to {most:,} comments"
-    drawn = f"{size}{' to each question' * (len(results) > 1)}, drawn at random"
+    begun = sum(any(x.basis == CHECKED for x in each.figures.all().values()) for each in results)
+    some = f"{'each of ' * (begun > 1)}{begun} of the {len(results)} questions"
+    which = "each question" if begun == len(results) else some
+    drawn = f"{size}{f' to {which}' * (len(results) > 1)}, drawn at random"
     told = f"Checked ranges rest on {drawn}, and hold the true number 19 times in 20."
     if skipped := max(each.skipped for each in every):
         return f"{told} They are wider for lack of an answer on {wording.counted(skipped, 'other')}."

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from transformers_pt.core.codes import POINT, Code
 from transformers_pt.core.discussion import RESPONDENT, Comment, Discussion
 from transformers_pt.core.estimates import UNMEASURED, Counted, Estimate
+from transformers_pt.core.headline import SIDE_GROUPS
 from transformers_pt.core.labels import KEPT, Label
 from transformers_pt.core.sheet import column_of, is_part, own_cells
 from transformers_pt.core.summary import Result, map_of
@@ -134,7 +135,7 @@ def _id(row: Comment, discussion: Discussion) -> str:
 def _known(label: Label, result: Result) -> dict[str, str]:
     known = {
         "side": result.headline.by_row.get(label.comment.row, "") if result.headline else "",
-        "groups": "; ".join(label.groups),
+        "groups": "; ".join(x for x in label.groups if x not in SIDE_GROUPS.values()),
         "weight": _number(label.weight, 6) if label.status and result.figures.is_weighted else "",
     }
     return {name: value for name, value in known.items() if value}

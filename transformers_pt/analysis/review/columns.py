@@ -9,6 +9,7 @@ from transformers_pt.analysis.views.ticks import MOST_OPTIONS, ClosedQuestion
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.forms import Form
 from transformers_pt.readers.tables.roles import matching
+from transformers_pt.text.asking.closed import is_aside
 from transformers_pt.text.words import spaced_length
 
 _MOST_VALUES = 1000  # such as streets, which a person can still merge into areas
@@ -62,7 +63,7 @@ def columns_of(discussions: Sequence[Discussion]) -> Columns:
                     question.wording or name,
                     dict(values.most_common()),
                     closed,
-                    at in likely or bool(closed and closed.signs),
+                    at in likely or bool(closed and closed.signs and not is_aside(question.wording)),
                 )
             )
         elif sum(map(spaced_length, cells)) >= _PHRASE * len(cells) and not is_repeated:

@@ -112,7 +112,7 @@ class _Reader:
             for code in codes:
                 self._named[kind, folded(code.label)].append(code)
             for code in codes:
-                for other in (code.id, *code.variants[:1]):
+                for other in (code.id, checks.name_of(code, labelled), *code.variants[:1]):
                     self._named.setdefault((kind, folded(other)), [code])
 
     def add(

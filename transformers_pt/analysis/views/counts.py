@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from transformers_pt.analysis.checks import kind_of
+from transformers_pt.analysis.checks import kind_of, name_of
 from transformers_pt.analysis.views.argument_map import argument_map
 from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.core.counts import Counts
@@ -18,7 +18,7 @@ def counted(labelled: Labelled) -> Counts:
 def count_rows(counts: Counts, labelled: Labelled) -> Iterator[list[Any]]:
     for (kind, key), overall in counts.figures.all().items():
         code = labelled.counted.get((kind, key))
-        named = [kind_of(code), code.label] if code else [kind, key]
+        named = [kind_of(code), name_of(code, labelled)] if code else [kind, key]
         groups = [(each.group.name, each.estimate) for each in counts.figures.by_group(kind, key)]
         for group, each in ((None, overall), *groups):
             yield [counts.discussion.id, *named, group, each.matched, *each.figures().values()]

@@ -1,6 +1,7 @@
 """What a briefing says, as plain data."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from transformers_pt.report.safety import one_line
 #: For all the questions together, to fill two pages. Each question gets a few in any case.
 _ROWS, _QUOTES, _DIFFERENCES = 20, 6, 6
 _LEAST_ROWS = 3
+_MOVED = 0.02  # of the comments; a share that copies move by less is given once
 _SIDES = {"pro": "For", "con": "Against"}
 
 
@@ -103,7 +105,11 @@ def _split(found: ArgumentMap) -> list[Chart]:
 
 def _points(found: ArgumentMap, room: int) -> dict[str, list[Counted]]:
     """Each side has the same room, unless it lacks the points to fill it."""
-    headings = {side: heading or "Main points" for side, heading in map_wording.sides(found).items()}
+    claim = f" “{textwrap.shorten(found.claim, 80, placeholder='…')}”" * bool(found.claim)
+    headings = {
+        side: heading + claim * (side in _SIDES) or "Main points"
+        for side, heading in map_wording.sides(found).items()
+    }
     queues = {side: _largest(found, [("point", x.cluster) for x in found.side(side)]) for side in headings}
     places = sorted(
         (rank * (2 if side == "unclear" else 1), -found.figures.of(*counted).estimate, side, counted)
@@ -129,8 +135,17 @@ def _largest(result: Result, every: list[Counted]) -> list[Counted]:
 def _row(result: Result, counted: Counted, most: float | None) -> Row:
     each, side = result.figures.of(*counted), side_of(result, counted)
     size = wording.counted(each.matched, "comment") if each.basis == EXACT else f"{each.matched:,} matched"
-    detail = "; ".join(filter(None, [ranges.comments(each), size, ranges.without_copies(result, *counted)]))
+    span = ranges.comments(each) and f"{ranges.comments(each)} comments"
+    detail = "; ".join(filter(None, [span, size, _without_copies(result, counted)]))
     return Row(name_of(result, counted), side, ranges.ends(each, most), ranges.share(each), detail)
+
+
+def _without_copies(result: Result, counted: Counted) -> str:
+    if not result.total.copies:
+        return ""
+    whole, own = result.figures.of(*counted), result.figures.without_copies(*counted)
+    moved = max(abs(one - other) for one, other in zip(whole.shares, own.shares, strict=True))
+    return f"{ranges.share(own) or f'{own.matched:,}'} without copies" * (moved >= _MOVED)
 
 
 def _differences(result: Result, shown: Sequence[Counted]) -> Iterator[str]:
@@ -145,7 +160,8 @@ def _differences(result: Result, shown: Sequence[Counted]) -> Iterator[str]:
         ]
         found += [(*max(shares, key=lambda x: x[0]), counted)] if shares else []
     for _, share, difference, counted in sorted(found, key=lambda x: -x[0]):
-        what = "Being in favour" if counted[0] == "stance" else f"“{name_of(result, counted)}”"
+        in_favour = "Among those who answered this, being in favour" if result.headline else "Being in favour"
+        what = in_favour if counted[0] == "stance" else f"“{name_of(result, counted)}”"
         yield (
             f"{what} is more common in the group “{share.group.name}” ({ranges.share(share.estimate)}) than "
             f"among the others, by {comparison.points(difference).replace('+', '')}."
@@ -156,12 +172,17 @@ def _method(results: Sequence[Result]) -> str:
     read, kept = sum(each.read for each in results), sum(each.kept for each in results)
     told = [
         f"This briefing rests on {wording.counted(kept, 'comment')}.",
-        f"Another {read - kept:,} were set aside, such as empty or deleted ones." * (read > kept),
+        f"Another {read - kept:,} were set aside, such as “N/A” or deleted ones." * (read > kept),
         "A program (pt-frames) matched each with the themes above, and one comment can have several.",
         "Shares are of a question's own comments, and say nothing of people who did not respond.",
         ranges.basis(*results),
         "A bar is solid up to the low end of its range, and pale up to the high end.",
     ]
+    if any(each.total.copies for each in results):
+        told.append(
+            "Copies of a form letter count. A share is also given without them if that moves it by "
+            f"{100 * _MOVED:.0f} points or more."
+        )
     if any(each.figures.groups for each in results):
         told.append(
             "A difference between groups is told only if it was checked or is exact, its range excludes "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from transformers_pt.core.discussion import Comment
 from transformers_pt.core.estimates import Counted
 from transformers_pt.core.summary import Result, map_of
-from transformers_pt.report import excerpts, prose
+from transformers_pt.report import excerpts, map_wording, prose
 from transformers_pt.report.safety import one_line
 from transformers_pt.text.identifying import CAPITALS, flags, without_names
 from transformers_pt.text.words import spaced_length
@@ -26,7 +26,9 @@ def name_of(result: Result, counted: Counted) -> str:
     found = map_of(result)
     if kind == "point" and found:
         point = next(each for each in found.points if each.cluster == key)
-        return without_names(excerpts.lead([excerpts.headline(point)], _LONGEST_HEADLINE))
+        return map_wording.point_name(
+            without_names(excerpts.lead([excerpts.headline(point)], _LONGEST_HEADLINE))
+        )
     codes = result.frames if kind == "frame" else [each.subject for each in result.subjects]
     return one_line(next((code.label for code in codes if code.id == key), str(key)))
 

@@ -13,7 +13,7 @@ from transformers_pt.analysis.views.labels import Labelled
 from transformers_pt.analysis.views.summary import summary
 from transformers_pt.core.codes import Code
 from transformers_pt.core.errors import FramesError
-from transformers_pt.core.estimates import CHECKED, EXACT
+from transformers_pt.core.estimates import CHECKED, EXACT, Estimate
 from transformers_pt.report import Report
 from transformers_pt.text.contact_details import details
 from transformers_pt.text.identifying import CAPITALS, flags
@@ -27,23 +27,26 @@ _MAIN, _OFFERED = 8, 3  # the codes that quotes are offered for, and the quotes 
 
 
 def step(page: Page) -> str:
-    labelled, estimates = page.labelled, outline.estimates(page)
-    codes = labelled.points or lists.subjects(labelled)
-    main = sorted(
-        (code for code in codes if code.key in estimates), key=lambda code: -estimates[code.key].estimate
-    )[:_MAIN]
+    """The briefing covers every question, so a warning leads to the first that it is true of."""
+    labelled, main = page.labelled, {each: _main(page, each) for each in page.state.findings}
+    unchecked = (q for q, own in main.items() if any(x.basis not in (CHECKED, EXACT) for x in own.values()))
+    wide = (q for q, own in main.items() if any(x.high - x.low > _WIDE * x.total for x in own.values()))
     return page.render(
         "brief.html",
         starred=lists.entries(labelled, lists.starred(labelled).items()),
-        offered={code: _offered(labelled, code) for code in main},
+        offered={code: _offered(labelled, code) for code in main[page.question]},
         risky=sum(map(_risky, map(page.state.labelled, page.state.findings))),
         details=details,
         flagged=partial(_flagged, labelled),
-        is_wide=any(
-            estimates[x.key].high - estimates[x.key].low > _WIDE * estimates[x.key].total for x in main
-        ),
-        is_checked=all(estimates[code.key].basis in (CHECKED, EXACT) for code in main),
+        unchecked=next(unchecked, None),
+        wide=next(wide, None),
     )
+
+
+def _main(page: Page, question: str) -> dict[Code, Estimate]:
+    labelled, estimates = page.state.labelled(question), outline.estimates(page, question)
+    codes = [code for code in labelled.points or lists.subjects(labelled) if code.key in estimates]
+    return {x: estimates[x.key] for x in sorted(codes, key=lambda x: -estimates[x.key].estimate)[:_MAIN]}
 
 
 def preview(page: Page) -> flask.Response:

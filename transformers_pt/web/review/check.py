@@ -5,6 +5,7 @@ from transformers_pt.analysis.decisions import STANCE
 from transformers_pt.analysis.review import checkers
 from transformers_pt.core.codes import FRAME, Code
 from transformers_pt.core.estimates import CHECKED, EXACT
+from transformers_pt.report.map_wording import point_name
 from transformers_pt.web.review import outline
 from transformers_pt.web.review.page import Page, checker, question_of
 
@@ -35,17 +36,19 @@ def step(page: Page) -> str:
         parent=parent if parent and not parent.withdrawn else None,
         discussion=labelled.findings.discussion,
         asked=question_of(labelled.findings.discussion),
+        has_post=labelled.findings.discussion.post not in question_of(labelled.findings.discussion),
+        point_name=point_name,
         claim=labelled.claim,
         shown={label: labelled.meanings[label] for label in (*[STANCE] * task.asks_stance, *keys)},
         is_partial=len(keys) < sum(len(own) for kind, own in checks.asked(labelled).items() if kind in kinds),
-        choices=_choices(task.codes),
+        choices=_by_kind(sorted(task.codes, key=lambda code: code.label.casefold())),
     )
 
 
-def _choices(codes: list[Code]) -> dict[str, list[Code]]:
-    """A list for each kind. Which subject a point stands under is the model's guess, so it is not shown."""
+def _by_kind(codes: list[Code]) -> dict[str, list[Code]]:
+    """Which subject a point stands under is the model's guess, so a checker is not shown it."""
     found: dict[str, list[Code]] = {}
-    for code in sorted(codes, key=lambda code: code.label.casefold()):
+    for code in codes:
         found.setdefault(checks.kind_of(code), []).append(code)
     return {kind: found[kind] for kind in checks.COLUMNS if kind in found}
 
@@ -68,9 +71,10 @@ def counts(page: Page) -> str:
         place={"q": page.question, "by": page.arguments.get("by", ""), "kind": kinds},
         result=result,
         sides=sides,
-        codes=sorted(codes, key=lambda code: -len(labelled.findings.matches.get(code.key, ()))),
+        codes=_by_kind(sorted(codes, key=lambda code: -len(labelled.findings.matches.get(code.key, ())))),
         estimates=found,
         checked=min((each.checked for each in watched), default=0),
+        most_checked=max((each.checked for each in watched), default=0),
         skipped=max((each.skipped for each in watched), default=0),
         needed=min(left, max((each.checks_needed(_MARGIN / 100) for each in watched), default=0)),
         margin=_MARGIN,

@@ -16,10 +16,11 @@ class Family(NamedTuple):
     points: list[Code]
 
 
-def estimates(page: Page) -> dict[str, Estimate]:
+def estimates(page: Page, question: str | None = None) -> dict[str, Estimate]:
     """By a code's key. A subject that no comment has is in no report, and has none."""
-    figures = page.state.counts(page.question).figures
-    return {x.key: figures.of(*name) for name, x in page.labelled.counted.items() if name in figures.members}
+    question = question or page.question
+    figures, codes = page.state.counts(question).figures, page.state.labelled(question).counted
+    return {x.key: figures.of(*name) for name, x in codes.items() if name in figures.members}
 
 
 def families(page: Page) -> list[Family]:

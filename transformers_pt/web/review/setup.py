@@ -34,6 +34,7 @@ def step(page: Page) -> str:
         example=_example,
         own_question=side_columns.own_question,
         respondents=_respondents(preparation),
+        confidential=len({x.row for each in read for x in each.comments if x.confidential}),
         chosen=chosen,
         options=options,
         has_input=preparation.source is not None,
