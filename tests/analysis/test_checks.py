@@ -208,6 +208,17 @@ def test_a_sheet_gives_the_same_counts_as_python(analysis, survey, tmp_path):
     assert len(tp.Analysis(name).decisions()) == len(expected.decisions())
 
 
+def test_lists_are_read_as_people_type_them_and_an_empty_cell_is_told(analysis, tmp_path, caplog):
+    tp.map_arguments(analysis, checks_out=(sheet := tmp_path / "checks.xlsx"))
+    table, codes = pd.read_excel(sheet, ["checks", "codes"], dtype=object, engine="openpyxl").values()
+    one, other = codes.set_index("name").loc[[SHOPS, AIR], "number"]
+    table.loc[:3, "points"] = [f"{one} and {other}", None, None, f"{SHOPS}, {AIR}"]
+    table.to_csv(sheet := tmp_path / "checks.csv", index=False)
+    analysis.record(sheet)
+    assert sorted(analysis.decisions().query("value == 'yes'")["name"]) == sorted([SHOPS, AIR] * 2)
+    assert "line 3: the cell under points is empty, as in 1 more" in caplog.text
+
+
 def test_a_sheet_does_not_check_a_code_that_came_after_it(analysis, survey, tmp_path):
     tp.map_arguments(analysis, checks_out=(sheet := tmp_path / "checks.xlsx"))
     fill(sheet, survey)

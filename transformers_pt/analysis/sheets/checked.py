@@ -1,9 +1,10 @@
 """The answers in a table of checks: a DataFrame, or a sheet that a user has filled in."""
 
 import json
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -23,6 +24,8 @@ from transformers_pt.core.sheet import WRITTEN, folded
 from transformers_pt.datasets.user_table import as_table, read_grids, refuse_errors
 from transformers_pt.readers import fields
 
+logger = logging.getLogger(__name__)
+
 _KNOWN = ("discussion", "comment", "text", WRITTEN, *COLUMNS.values())
 _NONE = ("none", "")  # folded, so a dash is one too
 _Marks = Mapping[str, Sequence[str]]
@@ -32,15 +35,33 @@ def decisions_in(source: Any, every: Sequence[Labelled], by: str = "") -> list[D
     """All of them, or an error at the first row that is in doubt."""
     readers = {each.findings.discussion.id: _Reader(each) for each in every}
     keys = {key: (reader, name) for reader in readers.values() for name, key in reader.labelled.keys.items()}
+    answered: list[tuple[str, Collection[str]]] = []
     for place, row in _rows(source):
         answers = {kind: row[column] for kind, column in COLUMNS.items() if not _is_blank(row.get(column))}
+        answered += [(place, answers)] * (not _is_blank(row.get(WRITTEN)))
         if answers:
             key, written = _written(row.get(WRITTEN), place)
             reader, name = keys[key] if key in keys else _comment(row, readers, place, bool(key))
             reader.add(name, row.get("text"), answers, written, place, by)
     if not any(reader.checks for reader in readers.values()) and isinstance(source, str | PathLike):
         raise FramesError(f"{source}: it has no answers. Fill in any of {', '.join(COLUMNS.values())}.")
+    _warn_of_gaps(answered)
     return [each for reader in readers.values() for each in reader.decisions()]
+
+
+def _warn_of_gaps(answered: Sequence[tuple[str, Collection[str]]]) -> None:
+    """People leave a cell empty where nothing applies, and their ranges are then far wider than need be."""
+    for kind, column in COLUMNS.items():
+        last = max((at for at, (_, kinds) in enumerate(answered) if kind in kinds), default=0)
+        if gaps := [place for place, kinds in answered[:last] if kind not in kinds]:
+            logger.warning(
+                "%s: the cell under %s is empty%s. That is no answer, and it widens the ranges. "
+                "Where nothing applies, type %s.",
+                gaps[0],
+                column,
+                f", as in {len(gaps) - 1:,} more of the rows" * (len(gaps) > 1),
+                "none" if kind == STANCE else 0,
+            )
 
 
 def _rows(source: Any) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -163,7 +184,7 @@ class _Reader:
     def _names(self, kind: str, cell: Any, place: str) -> list[str]:
         if not isinstance(cell, str):
             return list(map(str, cell)) if isinstance(cell, Iterable) else [str(cell)]
-        if re.fullmatch(r"[\d\s;,.|/+']+", cell):  # Excel may have made 1.2 of "1,2"
+        if re.fullmatch(r"[\d\s;,.|/+&']+", cell.replace(" and ", " ")):  # Excel may have made 1.2 of "1,2"
             return [name for name in re.findall(r"\d+", cell) if name != "0"]
         if folded(cell) in _NONE and (kind, folded(cell)) in self._named:
             raise FramesError(
@@ -172,7 +193,13 @@ class _Reader:
         if folded(cell) in _NONE:
             return []
         names = [cell] if (kind, folded(cell)) in self._named else re.split(r"[;|\n]", cell)
-        return [name for name in names if name.strip()]
+        return [name for each in names for name in self._at_commas(kind, each) if name.strip()]
+
+    def _at_commas(self, kind: str, text: str) -> list[str]:
+        """A name may hold a comma, so one parts names only if that makes every part a name."""
+        parts = text.split(",")
+        is_list = all((kind, folded(each)) in self._named for each in parts)
+        return parts if is_list and (kind, folded(text)) not in self._named else [text]
 
     def _find(
         self, kind: str, name: str, offered: Sequence[Code | None], written: _Marks | None, place: str
