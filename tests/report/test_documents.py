@@ -96,11 +96,13 @@ def test_an_edited_briefing_is_not_replaced(cli, saved, tmp_path):
     assert status == 2 and "was changed" in told and "My own conclusion." in words(out)
 
 
-def mapped(tmp_path, rows, question="What is the biggest problem?"):
-    header = ["Should buses be free?", question, "May we publish your response?"]
+def mapped(
+    tmp_path, rows, question="What is the biggest problem?", title=TITLE, closed="Should buses be free?"
+):
+    header = [closed, question, "May we publish your response?"]
     pd.DataFrame(rows, columns=header).to_csv(tmp_path / "in.csv", index_label="id")
     tp.map_arguments(
-        tmp_path / "in.csv", title=TITLE, columns={"text": question}, analysis=tmp_path / "a.frames"
+        tmp_path / "in.csv", title=title, columns={"text": question}, analysis=tmp_path / "a.frames"
     )
     return tp.Analysis(tmp_path / "a.frames")
 
@@ -128,3 +130,10 @@ def test_the_method_says_that_only_one_question_was_checked(cli, tmp_path):
     rows = analysis.to_check(100).query("discussion == discussion.min()").head(4)
     analysis.record(rows.assign(points="none"))
     assert "rest on 4 comments to 1 of the 2 questions" in tp.map_arguments(path).render("briefing")
+
+
+def test_a_benefit_under_a_removal_takes_the_side_of_those_who_name_one_and_none_takes_the_other(tmp_path):
+    rows = [("Yes", "None", "Yes")] * 20 + [("Yes", COST, "Yes")] * 5 + [("No", FAIR, "Yes")] * 15
+    asked = "What is the biggest benefit?", "Remove the scheme", "Do you want the scheme to be removed?"
+    (found,) = tp.map_arguments(mapped(tmp_path, rows, *asked))
+    assert {each.text: each.stance for each in found.points} == {"None": "pro", COST: "con", FAIR: "con"}

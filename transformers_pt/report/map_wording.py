@@ -19,8 +19,8 @@ _EVIDENCE = {
     "corrections": "Stances are those that the user gave.",
 }
 _INVITED = {
-    "pro": "The question asks only for what speaks for the proposal, so its points are all on that side.",
-    "con": "The question asks only for what speaks against the proposal, so its points are all on that side.",
+    "pro": "The question asks what speaks for the proposal, so all points but “None” take that side.",
+    "con": "The question asks what speaks against the proposal, so all points but “None” take that side.",
     "": "The question does not ask for both sides.",
 }
 _AMONG = {SIDE_GROUPS["pro"]: "those for", SIDE_GROUPS["con"]: "those against"}

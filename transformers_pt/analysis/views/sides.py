@@ -22,11 +22,15 @@ from transformers_pt.text.asking import closed, said
 from transformers_pt.text.asking.answers import Leaning
 from transformers_pt.text.asking.one_sided import invited
 from transformers_pt.text.asking.proposals import Topic, relation
+from transformers_pt.text.fragments import Question
+from transformers_pt.text.non_opinions import non_answer
 
 FLAG = "--side-column"
 
 _LEAD = 2  # a point is a side's if that side is this many times as likely to make it
+_LEAST_GAP = 0.15  # between the shares of two sides who answer a question
 _MOST_NAMED = 5
+_OPPOSITE = {"pro": "con", "con": "pro"}
 
 
 @dataclass(frozen=True)
@@ -54,10 +58,13 @@ class Sides:
         )
         given = {x.label: x.side for x in options.of_kind(POINT, findings.discussion.id)}
         sizes = Counter(x for name, x in self.stances.items() if name not in findings.dropped)
+        question = Question(side_columns.own_question(findings.discussion))
 
         def sided(code: Code) -> Code:
             members = {each.comment for each in findings.matches.get(code.key, ())}
-            side = given.get(code.label) or self.invited or self._side_of(members, sizes)
+            is_none = any(map(question.denies, (code.label, *code.variants)))
+            invites = _OPPOSITE.get(self.invited or "") if is_none else self.invited
+            side = given.get(code.label) or invites or self._side_of(members, sizes)
             return replace(code, side=side) if code.kind == POINT else code
 
         return replace(findings, map=found, codes=tuple(map(sided, findings.codes)))
@@ -90,7 +97,23 @@ def sides_of(discussion: Discussion, options: Options) -> Sides:
     # With no title, the proposal is what those in favour ticked, as in "Remove the scheme".
     subject = proposal or f"{headline.claim} {' '.join(options.pro)}"
     stances = {each.id: people.stance_of(each.row) for each in discussion.comments}
-    return Sides(headline, stances, _invited(discussion, subject), _left_out(questions[0], signs[0], options))
+    invites = _invited(discussion, subject)
+    if invites == "" and _invited(discussion, ""):
+        invites = _readier_side(discussion, stances, headline)
+    return Sides(headline, stances, invites, _left_out(questions[0], signs[0], options))
+
+
+def _readier_side(discussion: Discussion, stances: Mapping[str, str], headline: Headline) -> str:
+    """Under "Remove the scheme", a benefit may be the scheme's or the removal's. Who names one tells."""
+    denies = Question(side_columns.own_question(discussion)).denies
+    named = (x for x in discussion.comments if not (x.withdrawn or denies(x.text) or non_answer(x.text)))
+    made, sizes = Counter(stances[x.id] for x in named), {x: headline.sides[x].people for x in _OPPOSITE}
+    if not all(sizes.values()):
+        return ""
+    pro, con = (min(1, made[side] / size) for side, size in sizes.items())
+    pooled = min(1, (made["pro"] + made["con"]) / sum(sizes.values()))
+    error = (pooled * (1 - pooled) * sum(1 / size for size in sizes.values())) ** 0.5
+    return "" if abs(pro - con) <= max(2 * error, _LEAST_GAP) else "pro" if pro > con else "con"
 
 
 def _named(discussion: Discussion, column: str) -> list[ClosedQuestion]:
