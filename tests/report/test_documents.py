@@ -137,3 +137,20 @@ def test_a_benefit_under_a_removal_takes_the_side_of_those_who_name_one_and_none
     asked = "What is the biggest benefit?", "Remove the scheme", "Do you want the scheme to be removed?"
     (found,) = tp.map_arguments(mapped(tmp_path, rows, *asked))
     assert {each.text: each.stance for each in found.points} == {"None": "pro", COST: "con", FAIR: "con"}
+
+
+def test_the_sides_of_the_groups_are_compared_once_for_all_the_questions(cli, tmp_path):
+    rows = [("North", "Yes", FAIR, FAIR)] * 30 + [("South", "No", COST, x) for x in [COST, ""] * 15]
+    pd.DataFrame(rows, columns=["Area", "Should buses be free?", "Why?", "Any comments?"]).to_csv(
+        source := tmp_path / "in.csv", index_label="id"
+    )
+    flags = [
+        "--text-column",
+        "Why?",
+        "--text-column",
+        "Any comments?",
+        "--side-column",
+        "Should buses be free?",
+    ]
+    cli("map", source, *flags, "--title", TITLE, "--by", "Area", "-o", out := tmp_path / "briefing.docx")
+    assert words(out).count("being in favour is more common in the group “North” (100%)") == 1

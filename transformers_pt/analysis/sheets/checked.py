@@ -144,7 +144,8 @@ class _Reader:
         own = folded(self.labelled.comments[name].text)
         if isinstance(text, str) and len(own) > 8 and folded(text)[:20] not in ("", own[:20]):
             raise FramesError(
-                f"{place}: the text is not that of comment {name!r}. Sort all the columns together."
+                f"{place}: the text is not that of comment {name!r}. Sort all the columns together. "
+                "If the rows are in step and only this text was changed, empty the cell."
             )
         stance, codes = None, dict[Code, bool]()
         for kind, cell in answers.items():

@@ -60,7 +60,12 @@ class Briefing(NamedTuple):
 def briefing(results: Sequence[Result]) -> Briefing:
     results = published(results)
     top, size = headline.shared(results), max(1, len(results))
-    parts = [_part(each, own, size) for each, own in zip(results, headline.own(results), strict=True)]
+    # One closed question would give a slightly different figure for each open one, so the fullest tells it.
+    fullest = max(results, key=lambda each: each.kept) if top else None
+    parts = [
+        _part(each, own, size, not top or each is fullest)
+        for each, own in zip(results, headline.own(results), strict=True)
+    ]
     title = wording.title(results[0].discussion) if len(results) == 1 else headline.title(results)
     return Briefing(title, _respondents(top) if top else None, parts, _method(results))
 
@@ -79,7 +84,7 @@ def _respondents(top: Headline) -> Chart:
     return Chart(headline.opening(top), rows, "The shares are weighted." * top.is_weighted)
 
 
-def _part(result: Result, own: Headline | None, parts: int) -> Part:
+def _part(result: Result, own: Headline | None, parts: int, compares_sides: bool) -> Part:
     found, room = map_of(result), max(_LEAST_ROWS, _ROWS // parts)
     split = [_respondents(own)] if own else _split(found) if found else []
     lists = _points(found, room) if found and found.points else _themes(result, room)
@@ -87,7 +92,7 @@ def _part(result: Result, own: Headline | None, parts: int) -> Part:
     full = math.ceil(4 * max([0.01, *(result.figures.of(*x).shares[2] for x in shown)])) / 4
     charts = [Chart(name, [_row(result, x, full * result.kept) for x in own]) for name, own in lists.items()]
     charts[-1:] = [each._replace(note=f"A full bar is {full:.0%} here." * (full < 1)) for each in charts[-1:]]
-    sides: list[Counted] = [("stance", "pro")] if found and found.claim else []
+    sides: list[Counted] = [("stance", "pro")] if found and found.claim and compares_sides else []
     return Part(
         (one_line(result.discussion.part) or wording.title(result.discussion)) * (parts > 1),
         wording.headcount(result),
