@@ -147,7 +147,11 @@ class Finder:
             for at, own in zip(group, centralities, strict=True)
             if at not in self.barred and self._says_something(at)
         )
-        return {at: -cost for cost, at in worth[:_RIVALS]}
+        # A headline with a name shuts out those of its group who do not give that name.
+        shut_out = {
+            at: 1 - self.corpus.open_to(self.corpus.texts[at])[group].mean() for _, at in worth[:_RIVALS]
+        }
+        return {at: -cost - shut_out[at] for cost, at in worth[:_RIVALS]}
 
     def _clarity(self, positions: Sequence[int]) -> dict[int, float]:
         """What its standing alone adds to each sentence's worth, for those where it is enough."""
