@@ -15,7 +15,7 @@ NO_POINTS = "No point was found that two people make."
 _EVIDENCE = {
     "stated": "Stances are those that the source states, followed up the tree to the claim.",
     "replies": "Stances are inferred from who answers whom, as ChangeMyView's rules allow.",
-    "text": "Stances are a model's reading of each comment.",
+    "text": "A model read each comment to match it with a side.",
     "corrections": "Stances are those that the user gave.",
 }
 _INVITED = {
