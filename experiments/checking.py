@@ -23,9 +23,7 @@ def run(args: argparse.Namespace) -> None:
         ["holds", "width", "holds alone", "width alone"]
     ].mean()
     notes = ["Widths are in percentage points. 'alone' is Wilson's interval from the same checks."]
-    print(
-        Page(f"Ranges after {USUAL} checks", cells, {"Draws": str(3 * args.draws)}, notes).markdown(), end=""
-    )
+    print(Page(f"Ranges after {USUAL} checks", cells, notes=notes).markdown(), end="")
     print(f"Saved the plot as {args.out}", file=sys.stderr)
 
 

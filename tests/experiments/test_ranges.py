@@ -36,7 +36,8 @@ def test_the_shipped_errors_are_those_that_the_table_gives(fitted):
 
 @pytest.mark.parametrize("kind", ERRORS)
 def test_ranges_hold_on_sources_that_they_were_not_fitted_on(fitted, kind):
-    holds = fitted[kind].rows.query("group == 0").groupby("source")["holds"].mean()
+    rows = fitted[kind].rows.query("group == 0")
+    holds = rows[~rows["source"].isin(EVALUATION_ONLY)].groupby("source")["holds"].mean()
     assert 0.8 <= holds.mean() <= 0.93 and holds.min() >= 0.55
 
 

@@ -159,8 +159,6 @@ _POINTS: dict[str, Cases] = {
     "napire": lambda: _answers("problem", napire.test()),
     "argkp21": partial(_key_points, 3),
     "surveys": _survey_points,
-    "substance": _sub_claims,
-    "ottensen": partial(_ottensen, 150),
 }
 #: By the kind that `model_errors` knows them by, and by source. The large model reads only samples.
 CASES: dict[str, dict[str, Cases]] = {
@@ -179,5 +177,5 @@ CASES: dict[str, dict[str, Cases]] = {
     | {"argkp21": partial(_key_points, 7), "substance": _sub_claims, "ottensen": _ottensen},
     "given subject": _ANSWERS,
     "point": _POINTS,
-    "given point": _POINTS,
+    "given point": _POINTS | {"substance": _sub_claims, "ottensen": partial(_ottensen, 150)},
 }

@@ -43,6 +43,7 @@ def simulate(name: str, draws: int, folder: Path) -> pd.DataFrame:
     `holds alone` and `width alone` are for Wilson's interval from the same checks, with no model.
     """
     kind, source = SETS[name]
+    draws *= 3 if kind == "stance" else 1  # a draw tests only two or three sides
     case, analysis = _analysed(kind, source, folder)
     names, (labelled,) = names_of(kind, case), analysis.labelled()
     truth = {x: {names[code] for code in case.truth.get(x, ()) if code in names} for x in labelled.kept}

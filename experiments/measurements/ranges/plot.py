@@ -22,7 +22,7 @@ def save(ranges: pd.DataFrame, path: Path) -> None:
     sizes = sorted(means["checks"].unique())
     for (holds, width), title in zip(panels.T, ("Everyone", "By group"), strict=True):
         holds.axhspan(93, 97, color="#eeeeee", zorder=0)
-        holds.set(title=title, ylabel="Ranges that hold the true count (%)", ylim=(85, 100))
+        holds.set(title=title, ylabel="Ranges that hold the true count (%)", ylim=(84, 101))
         width.set(xlabel="Comments checked", ylabel="Mean width (points)", ylim=(0, None), xticks=sizes)
     for panel in panels.flat:
         panel.spines[["top", "right"]].set_visible(False)
