@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import transformers_pt as tp
@@ -46,6 +47,13 @@ def test_the_example_of_learning_to_rank_runs():
     exec(next(code for _, code in blocks if "cross_validate" in code), {})
 
 
+def fill(sheet):
+    """As the guide tells its reader to."""
+    book = openpyxl.load_workbook(sheet)
+    book["checks"].cell(2, [each.value for each in book["checks"][1]].index("frames") + 1, 1)
+    book.save(sheet)
+
+
 @pytest.mark.parametrize(
     "pages", [["README.md"], ["docs/guide.md", "docs/reports.md"]], ids=["readme", "guide"]
 )
@@ -60,6 +68,8 @@ def test_the_examples_run_in_order(pages, cli, tmp_path, monkeypatch, llm):
         elif language == "json":
             Path("frames.jsonl").write_text(code)
         for line in re.findall(r"^pt-frames (.*)", code.replace("\\\n", ""), re.MULTILINE):
+            if "--checks " in line:
+                fill(Path("checks.xlsx"))
             if not line.startswith(("batch", "review")):  # one needs dumps, and the other a person
                 status, _, err = cli(
                     *shlex.split(line.replace("http://localhost:11434/v1", llm), comments=True)

@@ -109,3 +109,9 @@ def test_a_discussions_own_labels_never_reach_its_scores(cli, tmp_path):
         assert "left it out" in table.heading["Cross-validation"]
         runs.append(table.runs["mine"].merge(own.topics).groupby("discussion")["score"].sum())
     assert (runs[0] == runs[1]).to_dict() == {"voting": True, "carfree": False, "phones": False}
+
+
+def test_counts_from_ones_own_models_have_no_range_until_they_are_checked(cli, mine):
+    shutil.copy(bundle(None).folder / "default.json", mine)
+    ours, theirs = (summary(cli, *options)["frames"][0] for options in ((), ("--models", mine)))
+    assert ours["low"] is not None and theirs["low"] is None and theirs["comments"] == ours["comments"]

@@ -83,6 +83,8 @@ class Findings:
     llm: str = ""
     #: By comment id, why that model gave no answer.
     unanswered: dict[str, str] = field(default_factory=dict)
+    #: Whether a user's bundle made them, whose errors we have not measured.
+    has_own_models: bool = False
 
     def key(self, comment: Comment) -> str:
         """What decisions know a comment by. A row's number would change when responses come in above it."""

@@ -213,7 +213,7 @@ class Labelled(Decided):
             "codes": (*self._unmerged.of_kind(FRAME, ABOUT, SUBJECT), *self.points),
             "answers": self._said(),
             "models": self.findings.models,
-            "is_measured": not self.findings.llm,
+            "is_measured": not (self.findings.llm or self.findings.has_own_models),
             "by": self.by or SIDE * bool(self.map and self.sides.headline),
             "headline": self.sides.headline,
             "note": self.findings.note,
