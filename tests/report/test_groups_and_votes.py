@@ -98,7 +98,7 @@ def minority(texts, votes, **options):
 
 
 def test_the_largest_point_is_not_in_the_minority_however_few_make_it():
-    others = [f"Item{n} needs thing{n}." for n in range(100)]
+    others = [f"Item{n} needs{n} thing{n}." for n in range(100)]
     assert minority([COST] * 4 + others, [500, 400, 300, 200, *[1] * 100]) == []
     assert minority([COST] * 2 + [FAIR] * 6 + others, [500, 1, 400, *[1] * 105]) == [500]
 

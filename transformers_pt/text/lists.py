@@ -11,6 +11,7 @@ _BRACKETS = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]|“[^“”]*+”|\"[^\"]*+\"
 _SEPARATOR = re.compile(r"[;；•▪●◦·]|\s\|\s")
 #: These are as often a dash or a reference, so the first must open the sentence or follow a colon.
 _BULLET = re.compile(r"(?:^|(?<=[\s:]))(?:[-*+–]|\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\.)\s")
+_SIGNED = re.compile(r"\s*+[-+–]\s++\d")  # "- 20%" may be a fall
 _OPENS_WITH_NONE = re.compile(
     r"(?i)\W*+(?:none|nothing|no \w++(?!.*\bn?or\b))(?: at all| whatsoever| really)?"
     r"([,:]|\s[-–—]|[-–—](?=\s))(?!\s*+(?:except|apart|other|but|besides|unless|aside)\b)"
@@ -64,6 +65,7 @@ def items(sentence: str) -> list[Item]:
         marks.append(none.span(1))
     found = [item for part in _between(masked, whole, marks) for item in _at_commas(masked, part)]
     start = bullets[0].end() if bullets and not before and has_words(sentence[bullets[0].end() :]) else 0
+    start *= not _SIGNED.match(sentence)
     return found if len(found) > 1 else [Item((start, len(sentence)))]
 
 
