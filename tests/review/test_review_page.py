@@ -95,6 +95,7 @@ def edit_themes(page):
 def check(page):
     page.get_by_role("link", name="Check", exact=False).first.click()
     page.get_by_label("Your name").fill("A")
+    page.wait_for_load_state()  # the field is there before the script that sends it
     press(page, "Enter")
     expect(page.locator("#find")).to_be_focused()
     assert page.locator("#answer :checked").count() == 0

@@ -70,6 +70,13 @@ class Bundle:
     def is_multilingual(self) -> bool:
         return self.encoder_name.partition("@")[0] == _MULTILINGUAL_ENCODER
 
+    @property
+    def has_own_models(self) -> bool:
+        """Whether a user's file takes the place of one that a summary or a map uses."""
+        names = (_MANIFEST, *(name for kind, name in FILES.items() if kind != "stance"))
+        is_ours = self.folder.is_relative_to(SHIPPED.resolve())
+        return not is_ours and any((self.folder / name).exists() for name in names)
+
     def knows(self, language: str) -> bool:
         """Of a user's encoder, we know only the language that its bundle names."""
         return language in (_ITS_LANGUAGES.split() if self.is_multilingual else ("en", self.splitter))

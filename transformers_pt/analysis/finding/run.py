@@ -16,7 +16,7 @@ from transformers_pt.analysis.findings import Coder, Findings
 from transformers_pt.analysis.options import Options
 from transformers_pt.core.codes import KINDS
 from transformers_pt.core.discussion import Discussion
-from transformers_pt.models.bundle import SHIPPED, Models, bundle
+from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.llm.endpoint import Endpoint
 from transformers_pt.system.progress import step
 from transformers_pt.text.language import code_of
@@ -62,7 +62,7 @@ def find(
         codes=tuple(given.get(code.key, code) for code in framed.matches),
         matches={code.key: own for code, own in framed.matches.items()},
         entries={code.key: own for code, own in framed.entries.items()},
-        has_own_models=not bundle(choice.models).folder.is_relative_to(SHIPPED.resolve()),
+        has_own_models=bundle(choice.models).has_own_models,
     )
     coder: Coder = partial(_with_map, choice.models, quotations)
     coder = LanguageModelCoder(llm, coder, choice.models) if llm else coder
