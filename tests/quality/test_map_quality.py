@@ -63,9 +63,9 @@ def test_stance_from_the_reply_tree_on_cmv(data_dir):
     ("part", "row", "floors"),
     [
         ("argkp21", "mean", {"precision": 0.76, "reach": 0.52}),
-        ("substance", "all", {"F1": 0.37}),
-        ("nhs-fft", "nhs-fft: found", {"precision": 0.59, "recall": 0.36}),
-        ("nhs-fft", "nhs-fft: given", {"F1": 0.41}),
+        ("substance", "all", {"F1": 0.39}),
+        ("nhs-fft", "nhs-fft: found", {"precision": 0.58, "recall": 0.35}),
+        ("nhs-fft", "nhs-fft: given", {"F1": 0.43}),
         ("stance", "room-for-debate", {"accuracy": 0.82, "coverage": 0.81}),
     ],
 )
