@@ -62,6 +62,8 @@ def set_up(page):
 
 def edit_themes(page):
     outline = page.get_by_role("navigation", name="Themes")
+    expect(outline.locator(".point", has_text=FAIR)).to_be_visible()
+    page.wait_for_load_state()
     outline.locator(".point", has_text=FAIR).click()
     expect(page.locator("h1")).to_have_text(FAIR)
     press(page, "r")
@@ -131,6 +133,7 @@ def test_from_a_file_to_a_briefing(page, tmp_path):
         page.get_by_role("link", name="Go to the briefing").click()
         expect(page.locator("#starred .warning")).to_contain_text("Could identify someone: Example")
         expect(page.locator("#starred")).to_contain_text("“12 Mill Lane” goes out as")
+        page.wait_for_load_state()
         page.locator("[data-action=star][aria-pressed=false]").first.click()
         expect(page.frame_locator("#preview").locator("blockquote")).to_have_count(2)
         briefing = docx.Document(downloaded(page, "Briefing for Word", tmp_path / "briefing.docx"))
