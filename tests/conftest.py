@@ -118,3 +118,11 @@ def tiny_bert(tmp_path_factory):
         BertConfig(vocab_size=len(words), initializer_range=0.3, hidden_dropout_prob=0, **size)
     ).save_pretrained(path)
     return str(path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from browser import chromium  # only the tests of pages load Playwright
+
+    with chromium() as running:
+        yield running

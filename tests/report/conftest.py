@@ -1,14 +1,7 @@
 import pytest
-from browser import chromium
 from made_summaries import debate
 
 from transformers_pt.report import Report
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

@@ -5,17 +5,10 @@ import openpyxl
 import pytest
 import servers
 from analysis.made_analysis import Survey
-from browser import chromium
 from playwright.sync_api import expect
 from reviews import CAT, CLAIM, FAIR, MARKUP, NAMED, Client, survey
 
 import transformers_pt as tp
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

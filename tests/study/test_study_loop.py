@@ -2,8 +2,6 @@ import json
 
 import ir_datasets
 import pandas as pd
-import pytest
-from browser import chromium
 from playwright.sync_api import expect
 from studies import go, press, serving, version_1
 
@@ -16,12 +14,6 @@ COMMENTS = [
     ("Stranding elderly neighbours feels cruel.", 5, "31a2"),
     ("Agreed!", 9, "n"),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 def test_from_threads_to_a_table(browser, cli, tmp_path):

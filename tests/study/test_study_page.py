@@ -5,7 +5,6 @@ from itertools import permutations
 from urllib.parse import parse_qsl
 
 import pytest
-from browser import chromium
 from loopback import Reply, serve
 from playwright.sync_api import expect
 from servers import ask
@@ -15,12 +14,6 @@ from transformers_pt.judging.store import Judgment, Store
 from transformers_pt.text.inventories import builtin
 
 LONG = "\n\n".join(["A paragraph about fares, which goes on for a line or two of the page. " * 3] * 25)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture
