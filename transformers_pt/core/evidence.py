@@ -102,10 +102,12 @@ def _checked(
     if not len(sample):
         return sampling.Fit(0.5), (known, matched, known + total)
     is_skipped = np.isnan(values[sample])
-    usual, lowest, highest = (
-        sampling.fit(np.where(is_skipped, guess, values[sample]), sample, chances, weights)
-        for guess in (chances[sample].round(), 0, 1)
-    )
+
+    def fitted(guess: np.ndarray | int) -> sampling.Fit:
+        return sampling.fit(np.where(is_skipped, guess, values[sample]), sample, chances, weights)
+
+    usual = fitted(chances[sample].round())
+    lowest, highest = (fitted(0), fitted(1)) if is_skipped.any() else (usual, usual)
     low, high = lowest.range(len(sample), len(values))[0], highest.range(len(sample), len(values))[1]
     trust = min(1, (~is_skipped).sum() / _ENOUGH)
     middle = trust * (known + usual.share * total) + (1 - trust) * matched

@@ -72,9 +72,9 @@ class Figures:
 
     def by_group(self, kind: str, key: str | int, most: int | None = None) -> list[shares.Share]:
         """For every group, or for the `most` largest."""
-        largest = sorted(self.groups, key=lambda group: -group.tally.comments)[:most]
+        largest = {each.name for each in sorted(self.groups, key=lambda each: -each.tally.comments)[:most]}
         evidence, members, found = self._known((kind, key)), shares.by_group(self.members[kind, key]), []
-        for group in self.groups if most is None else [each for each in self.groups if each in largest]:
+        for group in (each for each in self.groups if each.name in largest):
             own, others = self._in_group[group.name]
             estimate = evidence.estimate(own)
             uncopied = evidence.estimate(own[~self._is_copy[own]]) if group.tally.copies else None
@@ -99,8 +99,14 @@ class Figures:
                 self._mask(("stance", "unclear")) if counted[0] == "stance" else np.zeros_like(is_unread)
             )
             self._evidence[counted] = Evidence(
-                *(self._sources[counted], self._is_english, self._mask(counted), is_unread, is_unclear),
-                *(self._is_copy, self._weights, self._answers.get(counted)),
+                source=self._sources[counted],
+                is_english=self._is_english,
+                is_matched=self._mask(counted),
+                is_unread=is_unread,
+                is_unclear=is_unclear,
+                is_copy=self._is_copy,
+                weights=self._weights,
+                answers=self._answers.get(counted),
             )
         return self._evidence[counted]
 
