@@ -111,6 +111,20 @@ def test_an_unanswered_comment_is_open_and_is_sent_again(model, tmp_path):
     assert len(model.requests) == 1 and len(found.label_of["c"].points) == 2
 
 
+@pytest.mark.parametrize("name", ["labels.csv", "labels.xlsx"])
+def test_the_sheet_of_labels_marks_an_unanswered_comment_and_the_mark_decides_nothing(model, tmp_path, name):
+    model.fault = lambda text: completion("", refusal="No.") if '"1": "Our shops' in text else None
+    path, sheet = tmp_path / "a.frames", tmp_path / name
+    table = tp.map_arguments(survey(), points=POINTS, analysis=path, labels=sheet, **model.given).labels()
+    assert list(table["status"]) == ["kept", "kept", "kept (unanswered)", "kept", "kept"]
+    alone = table.loc[[2], ["id", "status"]].rename(columns={"status": "Status"})
+    for unchanged in (sheet, alone, table.assign(status="kept")):
+        tp.map_arguments(path, corrections=unchanged)
+        assert not tp.Analysis(path).log
+    dropped = tp.map_arguments(path, corrections=table.replace("kept (unanswered)", "spam")).labels()
+    assert list(dropped["status"]) == ["kept", "kept", "spam", "kept", "kept"]
+
+
 def test_a_written_name_is_marked_in_every_format_and_is_no_quotation(model, groups, tmp_path):
     report = tp.map_arguments(survey(), **model.given)
     (point,) = report[0].points

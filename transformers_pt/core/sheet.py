@@ -6,6 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.labels import KEPT
 
 LABELS = ("status", "stance", "frames", "points")
 #: Stands before the labels where a row's own columns do not say which discussion it belongs to.
@@ -15,6 +16,8 @@ NUMBER = "comment number"
 #: Since version 2: what was written in the row, so that only the cells that a user changes are corrections.
 WRITTEN = "as written"
 OUR_COLUMNS = (NUMBER, SUBJECT, WRITTEN, *LABELS)
+#: The status shown for a kept comment that a language model gave no answer for. It reads back as `KEPT`.
+UNANSWERED = f"{KEPT} (unanswered)"
 #: In a workbook's properties, by which a later run knows it for no input.
 CREATOR = "pt-frames"
 #: Between two frames, and between two points, whose wordings hold semicolons.
@@ -54,6 +57,10 @@ def subject(discussion: Discussion) -> str:
 def folded(text: str) -> str:
     """What is left of a cell whatever a spreadsheet does to it: its first letters and digits."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text[:15_000]).casefold())[:3_000]
+
+
+def says_kept(cell: str) -> bool:
+    return folded(cell) in (KEPT, folded(UNANSWERED))
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from transformers_pt.core import sheet, written
 from transformers_pt.core.argument_map import Point
 from transformers_pt.core.codes import POINT
 from transformers_pt.core.discussion import Comment, Discussion
+from transformers_pt.core.labels import KEPT
 from transformers_pt.core.summary import Result, map_of
 from transformers_pt.report.safety import one_line
 
@@ -72,11 +73,8 @@ def _labelled(result: Result) -> Iterator[tuple[Comment, str, list[str]]]:
     for label in result.labels:
         frames = sheet.FRAME_SEPARATOR.join(label.frames)
         made = sheet.POINT_SEPARATOR.join(shown[cluster] for cluster in label.points)
-        yield (
-            label.comment,
-            subject,
-            [written.cell(label, points), label.status, label.stance or "", frames, made],
-        )
+        status = sheet.UNANSWERED if label.is_unanswered and label.status == KEPT else label.status
+        yield label.comment, subject, [written.cell(label, points), status, label.stance or "", frames, made]
 
 
 def wording_of(point: Point) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
-from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, column_of, folded, own_cells
+from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, column_of, folded, own_cells, says_kept
 from transformers_pt.datasets.user_table import as_table
 from transformers_pt.readers.tables.grids import Grid
 
@@ -73,7 +73,7 @@ def _is_from_input(grid: Grid, at: int, discussions: Sequence[Discussion]) -> bo
 def _ours(grid: Grid, alike: Sequence[int], label: str) -> int:
     """Any word under `status` drops a comment, so a column spelt otherwise must show that it is ours."""
     exact = [at for at in alike if grid.header[at] == label]
-    likely = [at for at in alike if label != "status" or KEPT in map(folded, grid.column(at))]
+    likely = [at for at in alike if label != "status" or any(map(says_kept, grid.column(at)))]
     for chosen in (likely, exact):
         if len(chosen) == 1:
             return chosen[0]

@@ -15,7 +15,7 @@ from transformers_pt.core.discussion import Comment, Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.frames import Frame
 from transformers_pt.core.labels import KEPT
-from transformers_pt.core.sheet import LABELS, WRITTEN, column_of, folded
+from transformers_pt.core.sheet import LABELS, WRITTEN, column_of, folded, says_kept
 from transformers_pt.core.written import Written, parsed
 from transformers_pt.datasets.user_table import read_grids, refuse_errors
 from transformers_pt.text.printable import one_line
@@ -141,7 +141,7 @@ def _row(place: str, cells: Cells, comment: Comment) -> Row:
 
 def _status(cell: str, place: str) -> str | None:
     status = one_line(cell).lstrip("'").lower()[:60]
-    if (key := folded(status)) in (KEPT, "keep"):
+    if (key := folded(status)) == "keep" or says_kept(status):
         return KEPT
     is_mistyped = key.startswith((KEPT, "keep")) or get_close_matches(key, [KEPT, "keep"], cutoff=0.75)
     if status and (is_mistyped or _NO_REASON.fullmatch(key)):
