@@ -1,7 +1,7 @@
 """The files that make a study's folder a collection: its discussions, topics and frames."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,7 +46,21 @@ def _read_back(discussion: Discussion) -> Discussion:
     return stored.read_back(discussion)
 
 
-def updated(kept: Discussion, given: Discussion) -> Discussion | None:
+def with_added(
+    folder: Path, held: Mapping[str, Discussion], given: Sequence[Discussion]
+) -> dict[str, Discussion]:
+    joined = dict(held)
+    for discussion in given:
+        if not (kept := _updated(joined.get(discussion.id, discussion), discussion)):
+            raise FramesError(
+                f"{folder}: it holds another version of discussion {discussion.id}, and what is judged must "
+                "not change. Leave the discussion out, or give it another id."
+            )
+        joined[discussion.id] = kept
+    return joined
+
+
+def _updated(kept: Discussion, given: Discussion) -> Discussion | None:
     """`kept`, withholding what `given` does. None if they differ in what pipelines rank and judges see.
 
     The authors are the given ones, since an earlier release named a survey's respondents.
