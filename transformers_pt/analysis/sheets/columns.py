@@ -9,7 +9,16 @@ import pandas as pd
 from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.labels import KEPT
-from transformers_pt.core.sheet import LABELS, NUMBER, SUBJECT, WRITTEN, column_of, folded, own_cells, says_kept
+from transformers_pt.core.sheet import (
+    LABELS,
+    NUMBER,
+    SUBJECT,
+    WRITTEN,
+    column_of,
+    folded,
+    own_cells,
+    says_kept,
+)
 from transformers_pt.datasets.user_table import as_table
 from transformers_pt.readers.tables.grids import Grid
 
