@@ -103,10 +103,6 @@ class ArgumentMap(Counts):
             yield ("point", cluster), members.get(cluster, []), source
         yield from super().counted()
 
-    @property
-    def unread(self) -> frozenset[str]:
-        return self.unsampled
-
     @cached_property
     def mapped(self) -> dict[str, Label]:
         """The labels of the comments that the map is made of, by id: all that are kept, or a sample."""

@@ -59,7 +59,7 @@ class Counts:
         counted = list(self.counted())
         members, sources = {key: own for key, own, _ in counted}, {key: x for key, _, x in counted}
         is_english = self.language.code == "en" and not self.language.is_multilingual
-        return Figures(self.kept_labels, members, sources, self.answers, is_english, self.unread)
+        return Figures(self.kept_labels, members, sources, self.answers, is_english, self.unsampled)
 
     def counted(self) -> Iterator[tuple[Counted, Sequence[Label], str]]:
         """Each label, with its matches and whose errors those have."""
@@ -78,7 +78,7 @@ class Counts:
         return kind if self.is_measured and self.language.is_known else UNMEASURED
 
     @property
-    def unread(self) -> frozenset[str]:
+    def unsampled(self) -> frozenset[str]:
         """The ids of the comments that have no stance or points, because a map left them out."""
         return frozenset()
 

@@ -21,15 +21,15 @@ class Figures:
         sources: Mapping[Counted, str],
         answers: Mapping[Counted, Answers],
         is_english: bool,
-        unread: frozenset[str],
+        unsampled: frozenset[str],
     ) -> None:
-        """`sources` names whose errors apply to each. The map did not read the comments with `unread` ids."""
+        """`sources` names whose errors apply to each. The map did not read the `unsampled` comments."""
         self._kept, self.members, self._is_english = kept, members, is_english
         self._sources, self._answers = sources, answers
         self._positions = {label.comment.id: at for at, label in enumerate(kept)}
         self._is_copy = np.array([label.is_copy for label in kept], dtype=bool)
         self._weights = np.array([label.weight for label in kept], dtype=float)
-        self._is_unread = np.array([label.comment.id in unread for label in kept], dtype=bool)
+        self._is_unread = np.array([label.comment.id in unsampled for label in kept], dtype=bool)
         self._is_unanswered = np.array([label.is_unanswered for label in kept], dtype=bool)
         self._evidence: dict[Counted, Evidence] = {}
         self._overall: dict[Counted, Estimate] = {}

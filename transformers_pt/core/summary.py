@@ -55,8 +55,8 @@ class Summary(Counts):
         yield from super().counted()
 
     @property
-    def unread(self) -> frozenset[str]:
-        return self.map.unread if self.map else frozenset()
+    def unsampled(self) -> frozenset[str]:
+        return self.map.unsampled if self.map else frozenset()
 
     @property
     def absent(self) -> tuple[Frame, ...]:
