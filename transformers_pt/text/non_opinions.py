@@ -8,6 +8,8 @@ NON_ANSWER = "non-answer"
 
 # These are matched against lower-case words with single spaces, so "N/A." is "n a".
 # Each Chinese or Japanese character is a word.
+#: What a survey tool writes where nothing was answered.
+BLANK = r"n ?a|nan|null|no (?:answer|response)|not answered|(?:left )?blank|skipped|missing"
 _ELSEWHERE = "|".join(
     [
         r"keine(?: (?:weiteren )?(?:angaben?|ahnung|meinung|anmerkungen?|vorschläge))|k a|kein kommentar",
@@ -36,15 +38,15 @@ _NOTHING = re.compile(
 )
 _NON_ANSWER = re.compile(
     r"(?:(?:sorry|no|i|i have|i ve|there is|there are|n ?a|none) )?"
-    r"(?:n ?a(?: none| nothing)?|n ?k|null|nan|nothing (?:else|more|further)"
+    rf"(?:{BLANK}|n ?a (?:none|nothing)|n ?k|nothing (?:else|more|further)"
     r"|nothing(?: really| else| more| further| much)? to (?:add|say|comment|report)"
     r"|no (?:further |other |more |additional )?(?:comments?|answers?|response|opinion|idea"
     r"|views?|suggestions?|feedback|thoughts|remarks)(?: to (?:add|make)| given| provided)?"
-    r"|not (?:applicable|provided|answered|given|stated|specified|available|sure)|does not apply"
+    r"|not (?:applicable|provided|given|stated|specified|available|sure)|does not apply"
     r"|(?:don ?t|do not) know(?: enough(?: to (?:say|comment))?)?|unanswered"
     r"|(?:(?:respondent |participant )?(?:did ?n(?:o| )?t|declined to|chose not to) (?:answer|respond|say))"
-    r"|dunno|idk|dk|unsure|prefer not to (?:say|answer)|(?:left )?blank|skip(?:ped)?"
-    rf"|x+|test|asdf\w*|missing|undefined|ditto|dito|idem|ibid|{_ELSEWHERE}){_AFTER}"
+    r"|dunno|idk|dk|unsure|prefer not to (?:say|answer)|skip"
+    rf"|x+|test|asdf\w*|undefined|ditto|dito|idem|ibid|{_ELSEWHERE}){_AFTER}"
 )
 # A statistics program's code for a blank, and a spreadsheet's error in any language.
 _CODE = re.compile(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from transformers_pt.text.asking import said
 from transformers_pt.text.asking.closed import PROPOSAL
+from transformers_pt.text.non_opinions import BLANK
 
 #: A yes and an agreement mean what the question makes them mean. Support is always for its subject.
 YES, AGREEMENT, SUPPORT = "yes", "agreement", "support"
@@ -53,7 +54,6 @@ _NEITHER = re.compile(
     r"|non (?:lo )?so|forse|altro|neutraal|noch .*|weet (?:ik )?(?:het )?niet|geen mening|misschien|nao sei"
     r"|nem .*|talvez|中立|一般|不知道|不确定|无所谓|不清楚"
 )
-_BLANK = re.compile(r"|n ?a|nan|null|no (?:answer|response)|not answered|(?:left )?blank|skipped|missing")
 _NUMBERING = re.compile(r"^\W*(?:\d+|[a-gA-G](?=[.)]))[\s.):=–-]+(?=[^\W\d])|\s*[(\[=–-]\s*\d+[)\]]?$")
 _REASON = re.compile(r"\s*(?:[,;:(，]|\s[-–—]\s|\s(?=but |I |i ))\s*")
 
@@ -69,7 +69,7 @@ class Leaning(NamedTuple):
 def is_blank(answer: str) -> bool:
     """Such as "Not answered", or a statistics program's code for that."""
     is_code = re.fullmatch(r"[-–.?\s]*|-[6-9]{2,3}(?:[.,]0)?", answer) is not None
-    return is_code or bool(said(answer) and _BLANK.fullmatch(said(answer)))
+    return is_code or re.fullmatch(BLANK, said(answer)) is not None
 
 
 @lru_cache(maxsize=2**12)
