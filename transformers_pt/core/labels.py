@@ -10,6 +10,7 @@ from transformers_pt.core.discussion import Comment
 KEPT = "kept"
 #: "none" takes no side, and "unclear" cannot be told.
 STANCES = ("pro", "con", "none", "unclear")
+OPPOSITE = {"pro": "con", "con": "pro"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from transformers_pt.core.argument_map import ArgumentMap
 from transformers_pt.core.discussion import Comment
-from transformers_pt.core.labels import Label
+from transformers_pt.core.labels import OPPOSITE, Label
 from transformers_pt.core.sampling import wilson
 
 _DIVIDED, _SURELY = 1 / 3, 0.2  # the losing side's least share, as counted and at its interval's low end
@@ -13,7 +13,6 @@ _WELL_SUPPORTED = 0.25  # the best part of the comments that have votes
 _RARE, _OF_LARGEST = 0.05, 1 / 3  # a rare point's most comments, as a share of all and of the largest point's
 _MAIN = 10  # a report leads with this many points, so none of them is rare
 _SMALLER = 2 / 3  # of the other side, whose range must also lie wholly above
-_OTHER = {"pro": "con", "con": "pro"}
 
 
 def support(comment: Comment) -> float:
@@ -48,7 +47,7 @@ def backed_minority(found: ArgumentMap) -> list[Comment]:
     smaller = "pro" if pro < _SMALLER * con else "con" if con < _SMALLER * pro else ""
     if (
         smaller
-        and found.figures.of("stance", smaller).high >= found.figures.of("stance", _OTHER[smaller]).low
+        and found.figures.of("stance", smaller).high >= found.figures.of("stance", OPPOSITE[smaller]).low
     ):
         smaller = ""
     sizes = {point.cluster: found.size(found.tally(point)) for point in found.points}

@@ -7,20 +7,17 @@ whether it asks for good things or bad ones, and to what "None" would deny.
 import re
 from functools import cached_property
 
+from transformers_pt.text.asking import BADS, GOODS
 from transformers_pt.text.lists import is_clause
 from transformers_pt.text.non_opinions import says_none, takes_none
 from transformers_pt.text.words import word_count, words
 
 _FRAGMENT = 3  # words
-_GOODS = r"benefit|advantage|positive|strength|upside"
-_BADS = (
-    r"disadvantage|drawback|downside|negative|concern|worry|worrie|problem|issue|barrier|obstacle|risk"
-    r"|difficulty|difficultie|challenge|complaint|objection|weakness|weaknesse"
-)
-_ASKED = re.compile(rf"\b({_GOODS}|{_BADS}|improvement|change|effect|impact|difference|reason)s?\b")
+_BADS = f"{BADS}|issue"
+_ASKED = re.compile(rf"\b({GOODS}|{_BADS}|improvement|change|effect|impact|difference|reason)s?\b")
 _ASKS = re.compile(r"(?i)[?？]|\b(?:please|list|describe|name|tell us|what|which)\b")
 _GOOD = re.compile(
-    rf"\b(?:(?:{_GOODS})s?|(?:do|did) you (?:most )?(?:like|enjoy|value)|(?:is|was) good|well)\b"
+    rf"\b(?:(?:{GOODS})s?|(?:do|did) you (?:most )?(?:like|enjoy|value)|(?:is|was) good|well)\b"
 )
 _BAD = re.compile(rf"\b(?:(?:{_BADS})s?|dislike|not like|worried|concerned|worst|wrong)\b")
 #: The answers to such a question are wishes, whatever else it mentions.
@@ -93,7 +90,7 @@ class Question:
     @cached_property
     def _kind(self) -> re.Pattern[str]:
         """The thing that is asked for, by any of its names."""
-        names = next((each for each in (_GOODS, _BADS) if self._asked in each.split("|")), self._asked)
+        names = next((each for each in (GOODS, _BADS) if self._asked in each.split("|")), self._asked)
         return re.compile(rf"\b(?:{names})s? " if names else "$^")
 
     @cached_property

@@ -16,7 +16,7 @@ from transformers_pt.core.discussion import Discussion
 from transformers_pt.core.errors import FramesError
 from transformers_pt.core.forms import Response
 from transformers_pt.core.headline import Headline, Side
-from transformers_pt.core.labels import STANCES, stance_of_person
+from transformers_pt.core.labels import OPPOSITE, STANCES, stance_of_person
 from transformers_pt.readers.tables.questions import is_prompt
 from transformers_pt.text.asking import closed, said
 from transformers_pt.text.asking.answers import Leaning
@@ -30,7 +30,6 @@ FLAG = "--side-column"
 _LEAD = 2  # a point is a side's if that side is this many times as likely to make it
 _LEAST_GAP = 0.15  # between the shares of two sides who answer a question
 _MOST_NAMED = 5
-_OPPOSITE = {"pro": "con", "con": "pro"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class Sides:
         def sided(code: Code) -> Code:
             members = {each.comment for each in findings.matches.get(code.key, ())}
             is_none = any(map(question.denies, (code.label, *code.variants)))
-            invites = _OPPOSITE.get(self.invited or "") if is_none else self.invited
+            invites = OPPOSITE.get(self.invited or "") if is_none else self.invited
             side = given.get(code.label) or invites or self._side_of(members, sizes)
             return replace(code, side=side) if code.kind == POINT else code
 
@@ -107,7 +106,7 @@ def _readier_side(discussion: Discussion, stances: Mapping[str, str], headline: 
     """Under "Remove the scheme", a benefit may be the scheme's or the removal's. Who names one tells."""
     denies = Question(side_columns.own_question(discussion)).denies
     named = (x for x in discussion.comments if not (x.withdrawn or denies(x.text) or non_answer(x.text)))
-    made, sizes = Counter(stances[x.id] for x in named), {x: headline.sides[x].people for x in _OPPOSITE}
+    made, sizes = Counter(stances[x.id] for x in named), {x: headline.sides[x].people for x in OPPOSITE}
     if not all(sizes.values()):
         return ""
     pro, con = (min(1, made[side] / size) for side, size in sizes.items())

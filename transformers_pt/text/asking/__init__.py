@@ -8,6 +8,12 @@ import re
 import unicodedata
 from functools import cache
 
+#: Nouns for what speaks for something, and against it. Each may be followed by an "s".
+GOODS = r"benefit|advantage|positive|strength|upside"
+BADS = (
+    r"disadvantage|drawback|downside|negative|concern|worry|worrie|problem|barrier|obstacle|risk"
+    r"|difficulty|difficultie|challenge|complaint|objection|weakness|weaknesse"
+)
 _NOT = re.compile(r"(?:n['’`´]t|(?<=\bdo)nt|(?<=\bcan)not)\b")
 
 

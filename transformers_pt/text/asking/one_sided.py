@@ -2,7 +2,8 @@
 
 import re
 
-from transformers_pt.text.asking import has, said, whole
+from transformers_pt.core.labels import OPPOSITE
+from transformers_pt.text.asking import BADS, GOODS, has, said, whole
 from transformers_pt.text.asking.proposals import Topic, relation
 
 PRO, CON = "pro", "con"
@@ -21,10 +22,8 @@ _LIKES = r"(?:liked?|loved?|enjoy(?:ed)?|value|appreciate)(?! to\b)"
 _BACKS = r"(?:support|agree|in favou?r)\w*"
 #: In this order, since "not like" holds "like".
 _CUES = {
-    CON: r"(?:problems?|concerns?|worr(?:y|ies)|disadvantages?|drawbacks?|downsides?|negatives?|cons|risks?"
-    r"|weakness(?:es)?|objections?|dislikes|complaints?|barriers?|obstacles?|challenges?|difficult(?:y|ies)"
-    r"|harms?|fears?|reservations|frustrations?|criticisms?|(?<!this )(?<!the )issue|(?<=any )issues"
-    rf"|issues(?= with| \w+ you)){_ENDS}"
+    CON: rf"(?:(?:{BADS})s?|cons|dislikes|harms?|fears?|reservations|frustrations?|criticisms?"
+    rf"|(?<!this )(?<!the )issue|(?<=any )issues|issues(?= with| \w+ you)){_ENDS}"
     rf"|(?:worst|bad|negative|adverse|unintended|least favou?rite) (?:{_ASPECT}|consequences?)"
     rf"|not (?:you )?(?:{_LIKES}|{_BACKS}|work(?:ing)?(?: well)?|go (?:well|ahead))"
     rf"|(?:you )?{_LIKES} (?:the )?least|least {_LIKES}|disliked?|hate|opposed?|opposing|opposition"
@@ -37,7 +36,7 @@ _CUES = {
     r"|contre|desventajas?|riesgos?|problem(?:as?|i|en)|preocupa\w*|(?:no|menos) [lt]e gusta|contra"
     r"|svantaggio?|preoccupa\w*|non [lt][ei] piace|nade(?:el|len)|probleem|zorgen|bezwa\w+|minpunten|tegen"
     r"|desvantage(?:m|ns)|不喜欢|不满意|缺点|坏处|弊|担[心忧]|顾虑|反对|(?:最大的?|主要的?|什么|哪些)问题",
-    PRO: r"(?:(?<!housing )(?<!child )benefits?|advantages?|upsides?|positives?|pros|strengths?|merits?"
+    PRO: rf"(?:(?!(?<=housing )benefit|(?<=child )benefit)(?:{GOODS})s?|pros|merits?"
     rf"|likes){_ENDS}|(?:best|good|great|positive|favou?rite) {_ASPECT}"
     r"|(?:is|was|s) (?:good|best|great|positive)(?= about|$| and| or)"
     rf"|(?<!would )(?:you|i) {_ADVERB}{_LIKES}|(?:you (?:are )?|for (?:your )?){_ADVERB}{_BACKS}|in favou?r"
@@ -141,6 +140,6 @@ def _toward(side: str, subject: Topic, proposal: Topic) -> str:
     if subject.is_empty:  # under "Remove the scheme", it could be the scheme's or the removal's
         return NEITHER if "remove" in proposal.actions and proposal.nouns - {"propos"} else side
     if sign := relation(subject, proposal):
-        return side if sign > 0 else {PRO: CON, CON: PRO}[side]
+        return side if sign > 0 else OPPOSITE[side]
     is_apart = not (subject.actions or subject.words & proposal.words or proposal.actions & {"not", "remove"})
     return side if is_apart or subject.actions == proposal.actions or subject.nouns == {"propos"} else NEITHER
