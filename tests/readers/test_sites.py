@@ -60,6 +60,12 @@ def test_what_arctic_shift_found_gone_later(read_as):
         assert [c.withdrawn for c in discussions[0].comments] == [reason for _, reason in METAS]
 
 
+@pytest.mark.parametrize("missing", ["\\N", "N/A", "<NA>", "NULL"])
+def test_a_tables_word_for_a_missing_value_is_no_removal(read_as, missing):
+    (discussion,) = read_as(f"id,body,removal_type\na,{AIR},{missing}\nb,{SHOPS},removed\n", "comments.csv")
+    assert [c.withdrawn for c in discussion.comments] == [None, "removed"]
+
+
 def test_a_post_that_was_deleted_later_is_not_quoted(read_as):
     post = {"id": "p", "title": "Cars", "selftext": FAIR, "_meta": {"was_deleted_later": True}}
     assert read_as(post)[0].post == ""

@@ -5,7 +5,7 @@ import re
 from transformers_pt.readers import fields
 from transformers_pt.readers.sites.reddit import removal
 from transformers_pt.readers.tables.roles import key
-from transformers_pt.readers.tables.table import Table
+from transformers_pt.readers.tables.table import MISSING, Table
 
 _MARKS = ("was_deleted_later", "was_initially_deleted", "removal_type")
 # Names of columns that hold a verdict, and the verdicts, without case, spaces or punctuation.
@@ -32,7 +32,7 @@ _REASONS = {
     "test response": r"(?:offline)?(?:survey)?(?:preview|test)(?:response)?|umfrage(?:vorschau|test)"
     r"|aperçu\w*|vistaprevia\w*|anteprima\w*",
 }
-_UNSET = ("false", "0", "0.0", "none", "null", "nan", "na")
+_UNSET = MISSING | {"false", "0", "0.0"}
 
 
 def removals(table: Table) -> list[str | None]:
@@ -57,11 +57,7 @@ def _reason(name: str, cell: str) -> str | None:
         if flag[1] == "approved" and said in ("no", "n", "false", "0"):
             return "rejected"
         if flag[1].startswith("reject"):  # the cell may give the reason
-            return (
-                None
-                if said in ("", "no", "n", "notrejected", "approved", "accepted", *_UNSET)
-                else "rejected"
-            )
+            return None if said in ("no", "n", "notrejected", "approved", "accepted", *_UNSET) else "rejected"
         if flag[1] != "approved" and said in ("yes", "y", "true", "1", "x"):
             return flag[1]
     is_refused = (
