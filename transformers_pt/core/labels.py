@@ -11,6 +11,7 @@ KEPT = "kept"
 #: "none" takes no side, and "unclear" cannot be told.
 STANCES = ("pro", "con", "none", "unclear")
 OPPOSITE = {"pro": "con", "con": "pro"}
+SIGNS = {"pro": 1, "con": -1}
 
 
 @dataclass(frozen=True, slots=True)

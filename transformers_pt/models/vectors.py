@@ -4,7 +4,8 @@ import numpy as np
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    """A vector of zeros stays as it is."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
 def softmax(values: np.ndarray) -> np.ndarray:

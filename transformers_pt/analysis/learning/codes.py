@@ -13,10 +13,9 @@ from transformers_pt.analysis.learning.features import Features
 from transformers_pt.analysis.learning.learner import Answers, Question, learn
 from transformers_pt.analysis.learning.logistic import Inputs
 from transformers_pt.core.codes import POINT, Code
+from transformers_pt.core.labels import SIGNS
 from transformers_pt.models.vectors import sigmoid
 from transformers_pt.text.required_words import allows
-
-SIGNS = {"pro": 1, "con": -1}
 
 #: Before any decision, the log-odds are a weighted sum: of the models' probability, of the comment's
 #: likeness to the code, and of whether it is on the other side.

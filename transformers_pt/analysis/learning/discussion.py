@@ -10,11 +10,12 @@ import numpy as np
 from transformers_pt.analysis.decisions import STANCE
 from transformers_pt.analysis.findings import Findings
 from transformers_pt.analysis.learning import teaching
-from transformers_pt.analysis.learning.codes import SIGNS, LearntCode
+from transformers_pt.analysis.learning.codes import LearntCode
 from transformers_pt.analysis.learning.features import Features, features_of
 from transformers_pt.analysis.learning.learner import Answers
 from transformers_pt.analysis.learning.sides import LearntSides
 from transformers_pt.core.codes import Code
+from transformers_pt.core.labels import SIGNS
 
 
 @dataclass

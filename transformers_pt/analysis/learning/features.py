@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from transformers_pt.analysis.findings import Findings, Span
-from transformers_pt.analysis.learning.vectors import unit
 from transformers_pt.core.codes import POINT, Code
+from transformers_pt.models.vectors import unit
 from transformers_pt.text.cleaning import clean_text
 from transformers_pt.text.sentences import own_sentences
 from transformers_pt.text.words import stems, words

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from transformers_pt.models.vectors import unit
+
 _SPAN = ("span", "<i4", 2)
 
 
@@ -36,11 +38,6 @@ def packed(spans: np.ndarray, vectors: np.ndarray, counts: Sequence[int]) -> lis
     return [
         base64.b64encode(rows[end - n : end].tobytes()).decode() for end, n in zip(ends, counts, strict=True)
     ]
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """A vector of zeros stays as it is."""
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
 def _layout(width: int) -> np.dtype:

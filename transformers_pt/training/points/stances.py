@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from transformers_pt.core.labels import OPPOSITE
 from transformers_pt.datasets import argkp21, mt_csd, perspectrum, room_for_debate
 from transformers_pt.datasets.key_points import Labelled
 from transformers_pt.datasets.subject_splits import TRAIN, is_reported
@@ -14,7 +15,6 @@ from transformers_pt.training.points.example import Example, some
 
 Row = tuple[str, str, str]  # text, claim, stance
 
-_OTHER_SIDE = {"pro": "con", "con": "pro"}
 _AUXILIARY = re.compile(r"(\w+(?: \w+){0,4}?) (should|is|are|can|must|will) (?!not\b)(.+?)\.?")
 _ASKS_FOR_SUPPORT = ("Do you support the proposal to", "Are you in favour of a plan to", "Would you vote to")
 _ASKS_FOR_A_VIEW = ("Do you agree that", "Do you think that", "Is it true that")
@@ -46,9 +46,7 @@ def examples(labelled: Sequence[Labelled], random: Random) -> Iterator[Example]:
     ):
         yield Example(stance_pair(text, claim), "none")
     for parent, claim, stance in some(statements, 450, random):
-        replies, meant = random.choice(
-            [(_AGREE, stance), (_DISAGREE, _OTHER_SIDE[stance]), (_NEITHER, "none")]
-        )
+        replies, meant = random.choice([(_AGREE, stance), (_DISAGREE, OPPOSITE[stance]), (_NEITHER, "none")])
         yield Example(stance_pair(random.choice(replies), claim, parent), meant)
 
 
@@ -59,7 +57,7 @@ def _newspaper_comments(random: Random) -> Iterator[Example]:
     for _, debate in table.groupby("debate"):
         for row in debate.itertuples():
             text = clean_text(row.text)
-            for claim, stance in ((row.claim, row.stance), (row.opposite, _OTHER_SIDE[row.stance])):
+            for claim, stance in ((row.claim, row.stance), (row.opposite, OPPOSITE[row.stance])):
                 parent = random.choice(debate["text"].tolist()) if random.random() < 0.15 else ""
                 yield Example(stance_pair(text, _reworded(claim, random), parent), stance, weight=1.5)
             if random.random() < 0.1 and (claim := random.choice(claims)) != row.claim:
