@@ -1,5 +1,6 @@
 """The points model's network and training, on a tiny DeBERTa, and the measures of a map."""
 
+import re
 from random import Random
 
 import numpy as np
@@ -10,8 +11,9 @@ from measurements.measures.points import f1, precision_and_reach
 from transformers import AutoModelForSequenceClassification
 
 import transformers_pt as tp
-from transformers_pt.datasets import argkp21, key_points, room_for_debate
+from transformers_pt.datasets import argkp21, key_points, room_for_debate, written_themes
 from transformers_pt.datasets.subject_splits import TRAIN, is_reported
+from transformers_pt.models.bundle import bundle
 from transformers_pt.models.encoders.deberta.graph import rounded
 from transformers_pt.models.encoders.deberta.on_onnx import OnnxDeberta
 from transformers_pt.models.encoders.deberta.on_torch import Deberta
@@ -19,6 +21,7 @@ from transformers_pt.models.points_model import (
     BASE,
     OUTPUTS,
     PointsModel,
+    match_pair,
     points_model,
     tokenize,
     tokenizer_of,
@@ -26,7 +29,7 @@ from transformers_pt.models.points_model import (
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.onnx_graph import OnnxGraph
 from transformers_pt.models.runtime.onnx_sessions import session
-from transformers_pt.training.points import fitting, stances
+from transformers_pt.training.points import fitting, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 
@@ -112,6 +115,28 @@ def test_no_reported_text_or_subject_is_trained_on(data_dir):
     trained = set(debates.loc[debates["split"] == TRAIN, "debate"])
     ids = [each.discussion.id.split("/") for each in labelled]
     assert {name for source, name, *_ in ids if source == "room-for-debate"} <= trained
+
+
+def test_the_written_themes_are_on_no_reported_subject():
+    reported = re.compile(r"(?i)hospital\b|patient|doctor|nurse\b|clinic|requirements eng")
+    assert not [x.title for x in written_themes.load() if is_reported(x.title) or reported.search(x.title)]
+
+
+def test_the_third_pass_reads_a_theme_beside_its_own_answers_and_others(monkeypatch):
+    themes = [written_themes.Theme("Fares", "Fares are too high."), written_themes.Theme("Drivers", "")]
+    answers = {"Too dear.": [0], "Rude and dear.": [0, 1], "I walk.": []}
+    monkeypatch.setattr(written_themes, "load", lambda: [written_themes.Coded("Why?", themes, answers)])
+    earlier = Example(("A text.", "A claim."), "pro")
+    examples = list(third_pass.examples([earlier], bundle().encoder, Random(0)))
+    assert earlier in examples
+    for wording, expected in {"Fares are too high.": [1, 1, 0], "Drivers": [0, 1, 0]}.items():
+        taught = {each.pair: each.yes for each in examples}
+        assert [taught[match_pair(text, wording)] for text in answers] == expected
+
+
+def test_the_third_pass_needs_the_second(tmp_path):
+    with pytest.raises(tp.FramesError, match="--start"):
+        fitting.train(tmp_path / "points.safetensors", themes=True)
 
 
 def test_precision_and_reach_by_hand():

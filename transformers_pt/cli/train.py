@@ -39,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = _model(models, "default", _default, "the default pipeline's combination, as JSON", in_bundle=True)
     add("--data", default="forums-train", help="forums-train, cmv, or a collection folder with labels.tsv")
 
+    _model(models, "themes", _themes, "the layer that subjects and points are sought through", in_bundle=True)
+
     add = _model(models, "stance", _stance, "the calibration of the stance model", in_bundle=True)
     add("--data", default="argkp21", help="argkp21, or a table of query, argument and stance")
     add("--model", help="an inference cross-encoder (default: cross-encoder/nli-deberta-v3-xsmall)")
@@ -48,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--layers", type=values.positive, default=6, help="adapt this many of the top layers (default: 6)")
     add("--tokens", type=values.positive, help="read only a sample of the examples, of this many tokens")
     add("--start", type=Path, metavar="FILE", help="make the second pass, from this adapter and its model")
+    add("--themes", action="store_true", help="with --start, make the third pass: on codebooks' themes")
     add("--other-languages", action="store_true", help="also read our debates in five other languages")
 
 
@@ -128,6 +131,12 @@ def _default(args: argparse.Namespace) -> dict[str, Any]:
     return train(args.data, args.out, models=args.models)
 
 
+def _themes(args: argparse.Namespace) -> dict[str, Any]:
+    from transformers_pt.training.themes import train
+
+    return train(args.out, models=args.models, seed=args.seed)
+
+
 def _stance(args: argparse.Namespace) -> dict[str, Any]:
     from transformers_pt.training.stance import train
 
@@ -143,6 +152,7 @@ def _points(args: argparse.Namespace) -> dict[str, Any]:
         layers=args.layers,
         tokens=args.tokens,
         start=args.start,
+        themes=args.themes,
         other_languages=args.other_languages,
         seed=args.seed,
     )

@@ -34,6 +34,7 @@ FILES = {
     "frames": "frames.safetensors",
     "stance": "stance.safetensors",
     "points": "points.safetensors",
+    "themes": "themes.safetensors",
 }
 #: A bundle of version 0.1 may hold this encoder, which no longer runs.
 SKIMMING = "skimming.safetensors"
@@ -120,17 +121,21 @@ class Bundle:
     def encoder_label(self) -> str:
         return self.card()["encoder"] + (", adapted" if self.adapter else "")
 
-    def check(self, card: Mapping[str, Any], path: object, kind: str) -> None:
-        """Refuse weights from another encoder. The first ones had no revision, and all were MiniLM's."""
+    def fits(self, card: Mapping[str, Any]) -> bool:
+        """Whether weights were fitted on its encoder. The first ones had no revision, and were MiniLM's."""
         ours, name, revision = self.card(), card.get("encoder") or MINILM, card.get("revision")
         is_same = (revision == ours["revision"]) if revision else (name == ours["encoder"])
-        if is_same and card.get("adapter") == ours.get("adapter"):
+        return is_same and card.get("adapter") == ours.get("adapter")
+
+    def check(self, card: Mapping[str, Any], path: object, kind: str) -> None:
+        """Refuse weights from another encoder."""
+        if self.fits(card):
             return
         folder = "DIR" if self.folder == SHIPPED else self.folder
-        theirs = described({**card, "encoder": name})
+        theirs = described({**card, "encoder": card.get("encoder") or MINILM})
         raise FramesError(
             f"{path}: these weights were fitted on the encoder {theirs}, not on "
-            f"{described(ours)}. Use them in their own bundle, as its {FILES[kind]}, or fit new "
+            f"{described(self.card())}. Use them in their own bundle, as its {FILES[kind]}, or fit new "
             f"ones: pt-frames train {kind} --models {folder} -o {Path(folder, FILES[kind])}"
         )
 

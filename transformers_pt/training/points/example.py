@@ -1,6 +1,6 @@
 """A training example, and drawing some of many."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -19,3 +19,11 @@ class Example(NamedTuple):
 
 def some(items: Sequence[Item], count: int, random: Random) -> list[Item]:
     return random.sample(list(items), min(count, len(items)))
+
+
+def again(
+    earlier: Sequence[Example], counts: Mapping[tuple[str, ...], int], random: Random
+) -> Iterator[Example]:
+    """So many for each group of outputs, so that a later pass does not forget them."""
+    for outputs, count in counts.items():
+        yield from some([each for each in earlier if each.output in outputs], count, random)

@@ -23,7 +23,7 @@ from transformers_pt.models.runtime.acceleration import has_bfloat16, precision
 from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.adapter import adapt, descend
-from transformers_pt.training.points import headlines, matches, second_pass, stances
+from transformers_pt.training.points import headlines, matches, second_pass, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 logger = logging.getLogger(__name__)
@@ -41,14 +41,17 @@ def train(
     layers: int = LAYERS,
     tokens: int | None = None,
     start: Path | None = None,
+    themes: bool = False,
     other_languages: bool = False,
     seed: int = 0,
 ) -> dict[str, Any]:
     """Fit the top `layers` on the training subjects of every corpus, and return the card.
 
-    From the adapter `start`, make the second pass instead. With a budget of `tokens`, only a sample of the
-    examples is read. Those in `other_languages` come on top.
+    From the adapter `start`, make the second pass instead, or with `themes` the third. With a budget of
+    `tokens`, only a sample of the examples is read. Those in `other_languages` come on top.
     """
+    if themes and not start:
+        raise FramesError("--themes makes the third pass, so give the second pass's adapter as --start.")
     random, encoder = Random(seed), quick_encoder(MINILM)
     first = weights.load(start, points_model.KIND) if start else None
     labelled = [each for each in key_points.load() if each.split == TRAIN]
@@ -59,7 +62,8 @@ def train(
     ]
     base, data = base or points_model.BASE, _DATA
     if first:
-        examples = list(second_pass.examples(examples, encoder, random))
+        second = list(second_pass.examples(examples, encoder, random))
+        examples = list(third_pass.examples(examples + second, encoder, random)) if themes else second
         base, data = first.card["model"], _SECOND_DATA
         layers = sum(name.endswith(".project.up") for name in first.arrays)
     if tokens:

@@ -9,9 +9,9 @@ from transformers_pt.models.bundle import MULTILINGUAL, bundle
 from transformers_pt.models.encoders.sentence import Encoder
 from transformers_pt.models.points_model import STANCES, claim_pair, headline_pair, stance_pair
 from transformers_pt.training.points import matches
-from transformers_pt.training.points.example import Example, some
+from transformers_pt.training.points.example import Example, again, some
 
-#: How many of the first pass's examples are read again, so that they are not forgotten.
+#: How many of the first pass's examples are read again.
 _AGAIN = {STANCES: 3500, ("match",): 6000, ("headline",): 1200, ("claim",): 400}
 #: How many examples of matching each corpus adds.
 _MATCHES = {"written": 17000, "iam": 3000, "argkp21": 4000, "perspectrum": 2000}
@@ -20,8 +20,7 @@ _OTHER_MATCHES, _OTHER_HEADLINES = 5000, 800
 
 
 def examples(first: Sequence[Example], encoder: Encoder, random: Random) -> Iterator[Example]:
-    for outputs, count in _AGAIN.items():
-        yield from some([each for each in first if each.output in outputs], count, random)
+    yield from again(first, _AGAIN, random)
     sets, debates = point_sets.load(), written_debates.load()
     for corpus, count in _MATCHES.items():
         yield from some([e for each in sets[corpus] for e in _matches(each, encoder, random)], count, random)
