@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 import transformers_pt as tp
 from transformers_pt.models.clustering.word_clusters import word_clusters
+from transformers_pt.models.subjects.headings import headings
 from transformers_pt.models.vectors import unit
 from transformers_pt.text.phrases import anonymous, phrases
 from transformers_pt.text.terms import Terms, initials
@@ -76,6 +77,21 @@ def test_clusters_grow_from_the_words_that_alike_sentences_share():
     uses[25:, 4] = 1  # one that unrelated sentences share
     found = sorted(rows.tolist() for rows in word_clusters(vectors, csr_array(uses)))
     assert found == [np.flatnonzero(planted == each).tolist() for each in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "telling", "expected"),
+    [
+        (["They listened to me.", "Nobody listens."], "listened", ["Being listened to"]),
+        (["They listened to me.", "Nobody cares."], "listened", []),
+        (["They listened to me.", "Nobody listens."], "nobody", []),
+        (["It is my right.", "Our rights matter.", "I vote.", "Go and vote."], "rights", []),
+        (["My right to vote.", "Voting is a right."], "right", ["Right to vote"]),
+    ],
+    ids=["borne out", "one sentence", "no telling word", "words apart", "words together"],
+)
+def test_a_heading_needs_sentences_that_use_its_words(texts, telling, expected):
+    assert headings(texts, [telling]) == expected
 
 
 def test_best_match_by_hand():

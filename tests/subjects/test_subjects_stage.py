@@ -94,6 +94,17 @@ def test_a_name_is_a_phrase_of_the_answers():
     assert not any("," in label for label in labels)
 
 
+def test_what_people_say_with_an_adjective_is_named_by_a_noun():
+    said = [
+        "Everywhere is so clean.",
+        "Very clean and tidy.",
+        "It is kept clean.",
+        "Nice and clean, spotless.",
+    ]
+    labels = [each.label for each in tp.Subjects().inventory(rows(discussion([*TEXTS, *said]))).values()]
+    assert "Cleanliness" in labels
+
+
 def test_bare_verdicts_are_one_subject():
     verdicts = [
         "All of it was perfect.",

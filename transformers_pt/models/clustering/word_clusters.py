@@ -1,4 +1,4 @@
-"""Clusters of sentences that grow from words: spherical k-means, seeded with the words that cover most.
+"""Clusters of sentences that grow from words: each joins the nearest of the words that cover most.
 
 A word's vector is the mean of the sentences that use it. A word that can be used about anything has a mean
 that is near no sentence, so it seeds nothing.
@@ -11,26 +11,19 @@ from transformers_pt.models.vectors import unit
 
 _CANDIDATES = 1500  # the commonest words
 #: The seeds grow with the root of the number of sentences: a long discussion bears finer distinctions.
-_SEEDS, _FEWEST_SEEDS = 1.5, 36
+_SEEDS, _FEWEST_SEEDS = 1.2, 38
 _COVERS = 0.22  # a word covers a sentence by as much as their cosine exceeds this
 _LEAST_GAIN = 0.25
-_JOINS = 0.3  # the least cosine between a sentence and its cluster
-_SAME = 0.55  # clusters with a higher cosine are merged
-_ROUNDS = 2
+_JOINS = 0.35  # the least cosine between a sentence and its cluster
 
 
 def word_clusters(vectors: np.ndarray, uses: csr_array) -> list[np.ndarray]:
     """The rows of each cluster. `uses` has a row a sentence, with a 1 for each of its words."""
-    centres, clusters = _seeds(vectors, uses), []
-    for _ in range(_ROUNDS if len(centres) else 0):
-        cosines = vectors @ centres.T
-        nearest = np.where(cosines.max(axis=1) >= _JOINS, cosines.argmax(axis=1), -1)
-        groups = [np.flatnonzero(nearest == at) for at in range(len(centres))]
-        if not (groups := [rows for rows in groups if len(rows) > 1]):
-            break
-        clusters = _merged(groups, _centres(groups, vectors))
-        centres = _centres(clusters, vectors)
-    return clusters
+    if not len(seeds := _seeds(vectors, uses)):
+        return []
+    cosines = vectors @ seeds.T
+    nearest = np.where(cosines.max(axis=1) >= _JOINS, cosines.argmax(axis=1), -1)
+    return [rows for at in range(len(seeds)) if len(rows := np.flatnonzero(nearest == at)) > 1]
 
 
 def _seeds(vectors: np.ndarray, uses: csr_array) -> np.ndarray:
@@ -54,23 +47,3 @@ def _seeds(vectors: np.ndarray, uses: csr_array) -> np.ndarray:
         still_gains = cover > best[rows]
         rows, words, cover = rows[still_gains], words[still_gains], cover[still_gains]
     return unit(sums[chosen])
-
-
-def _merged(clusters: list[np.ndarray], centres: np.ndarray) -> list[np.ndarray]:
-    """Centroid linkage, until no two clusters are alike."""
-    clusters, sums = (
-        list(clusters),
-        [len(rows) * centre for rows, centre in zip(clusters, centres, strict=True)],
-    )
-    while len(clusters) > 1:
-        centres = unit(np.stack(sums))
-        cosines = np.triu(centres @ centres.T, 1)
-        if cosines.max() < _SAME:
-            break
-        one, other = divmod(int(cosines.argmax()), len(clusters))
-        clusters[one], sums[one] = np.union1d(clusters[one], clusters.pop(other)), sums[one] + sums.pop(other)
-    return clusters
-
-
-def _centres(clusters: list[np.ndarray], vectors: np.ndarray) -> np.ndarray:
-    return unit(np.stack([vectors[rows].sum(axis=0) for rows in clusters]))

@@ -12,7 +12,7 @@ from transformers_pt.text.capitals import caseless
 from transformers_pt.text.words import stems
 
 #: A sentence is on the subject at this nearness. One with all of the subject's words is nearer than any.
-NEAR = 0.28
+NEAR = 0.3
 #: Languages that write a compound as one word, and what a stem counts for inside one.
 _COMPOUNDS, _IN_COMPOUND = {"da", "de", "et", "fi", "hu", "nb", "nl", "sv"}, 0.9
 #: Of the nearest sentences that the entailment model reads, one must be about the subject at this chance.

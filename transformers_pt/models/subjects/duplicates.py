@@ -8,9 +8,8 @@ from transformers_pt.models.subjects.naming import Name
 from transformers_pt.models.subjects.space import Space
 from transformers_pt.models.vectors import unit
 
-#: Any of these will do: the cosine of their labels, or that of their words, or the mean of the latter and
-#: that of their sentences.
-_LABELS, _WORDS, _BOTH = 0.6, 0.66, 0.55
+#: Any of these will do: the cosine of their labels, or that of their words, or that of their sentences.
+_LABELS, _WORDS, _SENTENCES = 0.64, 0.7, 0.65
 #: So will this share of the smaller one's sentences having a word that is in both labels.
 _USED = 0.7
 
@@ -24,14 +23,11 @@ def joined(
 
     def repeats(smaller: int, larger: int) -> bool:
         (rows, name), other = named[smaller], named[larger][1]
-        of_words, shared = (
-            name.vector @ other.vector,
-            space.terms.of(name.label) & space.terms.of(other.label),
-        )
+        shared = space.terms.of(name.label) & space.terms.of(other.label)
         return bool(
             labels[smaller] @ labels[larger] >= _LABELS
-            or of_words >= _WORDS
-            or (of_words + centres[smaller] @ centres[larger]) / 2 >= _BOTH
+            or name.vector @ other.vector >= _WORDS
+            or centres[smaller] @ centres[larger] >= _SENTENCES
             or np.mean([bool(shared & terms[row]) for row in rows]) >= _USED
         )
 

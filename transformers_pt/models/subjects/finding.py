@@ -37,8 +37,9 @@ def find_subjects(space: Space, title: str = "", authors: Set[str] = frozenset()
             general = np.union1d(general, rows)
         else:
             clusters.append(rows)
-    narrow = _named(clusters, vectors, vocabulary, space)
-    named = _named(joined(narrow, texts, vectors, space), vectors, vocabulary, space)
+    named = _named(clusters, vectors, vocabulary, space)
+    while len(fewer := joined(named, texts, vectors, space)) < len(named):
+        named = _named(fewer, vectors, vocabulary, space)
     if len(general) > verdicts.LEAST_SHARE * len(texts):
         named.append((general, Name(verdicts.NAME, (verdicts.NAME,), space.vectors([verdicts.NAME])[0])))
     found: dict[str, Code] = {}

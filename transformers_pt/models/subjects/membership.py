@@ -15,9 +15,8 @@ from transformers_pt.models.vectors import unit
 
 #: The least fit of a sentence; what it gains by using one of the subject's words; and the least fit for a
 #: comment that has no other place. They are in units of `Space.spread`, as encoders differ in how alike they
-#: find texts. For MiniLM: 0.42, 0.16 and 0.35.
-_FITS, _NAMED, _ONLY_PLACE = 2.9, 1.15, 2.45
-_WORDS = 0.2  # the weight of the words, where the typical sentences have 1
+#: find texts. For MiniLM: 0.43, 0.16 and 0.37.
+_FITS, _NAMED, _ONLY_PLACE = 3.0, 1.1, 2.6
 _SHORT = 2  # sentences
 _AT_ONCE = 8192
 
@@ -95,7 +94,8 @@ def _uses_names(
 
 
 def centre_of(words: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    return unit(_WORDS * unit(words.sum(axis=0)) + unit(sentences.sum(axis=0)))
+    """The words together count as one sentence."""
+    return unit(unit(words.sum(axis=0)) + sentences.sum(axis=0))
 
 
 def _centres(space: Space, subjects: Sequence[Code]) -> tuple[np.ndarray, _Fits]:

@@ -1,4 +1,4 @@
-"""A cluster's name: a phrase of its own, or two, that sets it apart and means what its sentences mean."""
+"""A cluster's name: one or two of its own phrases, or a common heading that its sentences bear out."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, compress
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from transformers_pt.models.subjects.headings import headings
 from transformers_pt.models.subjects.nouns import nounness
 from transformers_pt.models.subjects.small_talk import is_small_talk
 from transformers_pt.models.subjects.space import Space
@@ -15,10 +16,14 @@ from transformers_pt.text.phrases import both
 from transformers_pt.text.words import word_count
 
 _WORDS = 8
-_BEST_MEANS, _BEST_MARKS = 0.27, 0.12  # the least cosine and F1 of a cluster's best word
+_BEST_MEANS = 0.33  # the least cosine of a cluster's best word
+#: This share of a cluster must use one of its `_TELLING` best words, or no name would fit it.
+_TELLING, _TOLD = 3, 0.25
 _OTHERS_MEAN = 0.55  # of the best cosine
-#: Sentences that share only a verb or an adjective are no subject, if fewer than this number and this share.
-_FEW, _FEW_SHARE = 10, 0.04
+_FEW = 0.025  # a smaller share of the sentences is no subject, if no noun names it
+#: A heading has one of those best words, and needs this cosine to the cluster. It may
+#: fall short of a single noun by the next, and of a name that is no noun by the last.
+_HEADING_MEANS, _SHORT_OF_NOUN, _SHORT_OF_OTHER = 0.42, 0.05, 0.25
 #: What a name gains, beside its cosine to the cluster: for the share of the sentences that use it, for being
 #: a noun phrase, for having several words, for being a rare use of its word, and for being in two parts.
 _USED, _NOUN, _PHRASE, _RARE, _PAIR = 0.2, 0.2, 0.04, -0.08, -0.015
@@ -48,19 +53,24 @@ def names(
         cluster = _Cluster(unit(vectors[rows].sum(axis=0)), len(rows), meanings, nouns)
         words = cluster.fitting([word for word in own if word in meanings])
         parts = cluster.best([word for word in words if word.terms not in taken])
-        is_loose = len(parts) == 1 and len(parts[0].terms) == 1 and nouns[parts[0]] < 0.5
-        parts = () if is_loose and len(rows) < min(_FEW, _FEW_SHARE * len(vectors)) else parts
+        if len(rows) < _FEW * len(vectors) and not cluster.has_noun(parts):
+            parts = ()
+        texts, telling = [vocabulary.texts[row] for row in rows], [x.written for x in words[:_TELLING]]
+        label = cluster.label(parts, headings(texts, telling) if space.terms.language == "en" else [], space)
         taken |= {word.terms for word in parts}
-        found.append(_name(parts, words, meanings, space.terms.language) if parts else None)
+        found.append(_name(label, words, meanings) if label else None)
     return found
 
 
-def _name(
-    parts: Sequence[Word], words: Sequence[Word], meanings: Mapping[Word, np.ndarray], language: str
-) -> Name:
+def _label(parts: Sequence[Word], language: str) -> str:
+    if not parts:
+        return ""
     label = both(parts[0].written, parts[1].written, language) if parts[1:] else parts[0].written
-    if label.split()[0].partition("-")[0].islower():  # "iPhone" stays as it is
-        label = label[0].upper() + label[1:]
+    is_lower = label.split()[0].partition("-")[0].islower()  # "iPhone" stays as it is
+    return label[0].upper() + label[1:] if is_lower else label
+
+
+def _name(label: str, words: Sequence[Word], meanings: Mapping[Word, np.ndarray]) -> Name:
     # One of a phrase's words would find its sentences anyway.
     kept = [word for word in words if not any(other.terms < word.terms for other in words)][:_WORDS]
     return Name(
@@ -79,16 +89,32 @@ class _Cluster(NamedTuple):
         means = {word: float(self.meanings[word] @ self.centre) for word in words}
         # With the topic in it, a phrase is near any cluster, so the rest of it must be near by itself.
         near = [word for word in words if not word.has_topic and means[word] >= _BEST_MEANS]
-        if not any(word.marks >= _BEST_MARKS for word in near):
+        if not near:
             return []
         words = [word for word in words if not word.has_topic or any(x.terms < word.terms for x in near)]
         least = _OTHERS_MEAN * max(means[word] for word in words)
-        return sorted((word for word in words if means[word] >= least), key=lambda x: -means[x] * x.marks)
+        words = sorted((word for word in words if means[word] >= least), key=lambda x: -means[x] * x.marks)
+        users = list(dict.fromkeys(word.users for word in words))[:_TELLING]
+        return words if len(frozenset().union(*users)) >= _TOLD * self.size else []
 
     def best(self, words: list[Word]) -> tuple[Word, ...]:
         """One of the words or two, if there are any."""
         pairs = [pair for pair in combinations(words, 2) if self._go_together(*pair)]
         return max([*((word,) for word in words), *pairs], key=self._merit, default=())
+
+    def has_noun(self, parts: Sequence[Word]) -> bool:
+        return any(self.nouns[word] >= 0.5 for word in parts)
+
+    def label(self, parts: Sequence[Word], listed: Sequence[str], space: Space) -> str:
+        """The nearest of the `listed` headings if it is near enough, or else the parts."""
+        own = _label(parts, space.terms.language)
+        if not listed:
+            return own
+        cosines, least = space.vectors(listed) @ self.centre, _HEADING_MEANS
+        if own:
+            short = _SHORT_OF_NOUN * (len(parts[0].terms) == 1) if self.has_noun(parts) else _SHORT_OF_OTHER
+            least = max(least, space.vectors([own])[0] @ self.centre - short)
+        return listed[cosines.argmax()] if cosines.max() >= least else own
 
     def _go_together(self, one: Word, other: Word) -> bool:
         lower, higher = sorted([self.nouns[one], self.nouns[other]])

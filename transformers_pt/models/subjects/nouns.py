@@ -35,4 +35,5 @@ def nounness(words: Sequence[Word], space: Space) -> dict[Word, float]:
     heads = space.encode([head(word.written, space.terms.language) for word in words])
     looks = np.minimum(wholes @ direction, heads @ direction)
     chances = (0.5 + looks + _CONTEXT * np.array([word.noun for word in words])).clip(0, 1)
+    chances[[word.written[0].isupper() for word in words]] = 1  # inside a sentence, so it is a name
     return dict(zip(words, chances.tolist(), strict=True))

@@ -11,6 +11,7 @@ import numpy as np
 
 from transformers_pt.models.bundle import Bundle
 from transformers_pt.models.sentence_table import Passage
+from transformers_pt.models.theme_layer import theme_layer
 from transformers_pt.models.vectors import unit
 from transformers_pt.text.inventories import builtin
 from transformers_pt.text.terms import Terms
@@ -26,12 +27,12 @@ class Space:
     def __init__(self, passages: Sequence[Passage], models: Bundle) -> None:
         self.passages = passages
         self.terms = Terms(models.splitter, *models.others)
-        self._encoder = models.encoder
+        self._encoder, self._layer = models.encoder, theme_layer(models)
         self._vectors = {t: v for each in passages for t, v in zip(each.texts, each.vectors, strict=True)}
         #: The sentences that subjects are found in.
         self.sample = _sample(Counter(text for each in passages for text in set(each.texts)))
         distinct = list(dict.fromkeys(self.sample))
-        self._common = unit(np.mean([self._vectors[text] for text in distinct], axis=0))
+        self._common = unit(self._layer(self.encode(distinct)).mean(axis=0))
         self._removed = _REMOVED * len(distinct) / (len(distinct) + _FEW)
 
     @cached_property
@@ -43,11 +44,11 @@ class Space:
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         """A row a text; there must be at least one."""
-        whole = self.encode(texts)
+        whole = self._layer(self.encode(texts))
         return unit(whole - np.outer(whole @ self._common, self._removed * self._common))
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """The same, with nothing taken out. No text is encoded twice."""
+        """The encoder's own vectors. No text is encoded twice."""
         if others := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
             self._vectors.update(zip(others, self._encoder.encode(others), strict=True))
         return np.array([self._vectors[text] for text in texts])

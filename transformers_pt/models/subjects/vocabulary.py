@@ -40,7 +40,7 @@ class Vocabulary:
     """The content words of some sentences, less those of the topic and the names of people who took part."""
 
     def __init__(self, texts: Sequence[str], terms: Terms, title: str, authors: Set[str]) -> None:
-        texts = [unshouted(anonymous(text, authors)) for text in texts]
+        self.texts = texts = [unshouted(anonymous(text, authors)) for text in texts]
         own = [terms.of(text) for text in texts]
         self._phrases = cache(lambda row: list(phrases(texts[row], terms)))
         self._topic = _topic(title, own, terms) | self._spelt_out(title, len(texts))
