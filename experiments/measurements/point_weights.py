@@ -37,9 +37,8 @@ def point_weights(cases: Sequence[tuple[Discussion, Mapping[str, Set[object]]]],
     scorer = LogisticRegression(C=30, fit_intercept=False)
     scorer.fit(np.column_stack([answers, features]), np.hstack([x.are_members for x in samples]))
     model, *scored = scorer.coef_[0]
-    cells = pd.DataFrame(
-        {"_EXPECTED": expected, "_VARIANCES": _variances(samples, expected), "_SCORED": scored}
-    )
+    fits = {"_EXPECTED": expected, "_VARIANCES": _variances(samples, expected), "_SCORED": scored}
+    cells = pd.DataFrame({name: pd.Series(fit) for name, fit in fits.items()})
     heading = {"Pairs": f"{len(answers):,}", "_MODEL": f"{model:.2f}"}
     return Page("The weights of matching", cells.T.rename(columns=str), heading)
 

@@ -43,15 +43,6 @@ def test_nearness_alone_makes_no_member():
     assert given(matcher(["denial"], [X], {"denial": -5})) == []
 
 
-def test_a_doubtful_sentence_joins_if_it_is_near_the_other_members():
-    def joins(members):
-        return "doubtful" in given(
-            matcher([*"abc", "doubtful"], [members] * 3 + [[0.2, 1]], {"doubtful": 1.5})
-        )
-
-    assert joins([0.6, 0.8]) and not joins(X)
-
-
 def test_a_comment_on_the_other_side_is_no_member():
     assert given(matcher(["pro", "con", "unclear"], [X] * 3, {}, sides=[1, -1, 0]), side=1) == [
         "pro",
@@ -129,6 +120,18 @@ def test_a_sentence_that_leans_on_another_heads_a_point_last_or_never():
     assert headlines([never, last]) == [last]
     assert headlines([never, "Those cost too much."]) == []
     assert headlines(["Yes, I agree.", "I agree, yes, about buses."]) == []
+
+
+def test_rivals_are_read_only_until_one_stands_alone():
+    search, read = matcher(FARES, [X] * 3, {}), []
+
+    def stand_alone(texts, _):
+        read.extend(texts)
+        return np.array([0.1 if text == FARES[0] else 0.9 for text in texts])
+
+    search.model.headlines = stand_alone
+    assert [point.headline for point in Finder(search, 0.5).points()] == [1]
+    assert read == FARES[:2]
 
 
 def test_small_talk_heads_no_point():

@@ -9,7 +9,7 @@ import numpy as np
 
 from transformers_pt.text.fragments import Question, is_negated
 from transformers_pt.text.names import Names
-from transformers_pt.text.words import stems
+from transformers_pt.text.words import stems, word_count
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,10 @@ class Corpus:
         return len(frozenset().union(*(self.voices[at] for at in members)))
 
     def shared_words(self, wording: str) -> np.ndarray:
-        """The share of its words that each sentence has. Rare words count for more."""
+        """The share of its words that each sentence has. Rare words count more, and the title's nothing."""
         shared, total = np.zeros(len(self.texts)), 0.0
-        for stem in sorted(set(stems(wording, self.language)) & self._with_stem.keys()):
+        own = set(stems(wording, self.language)) - set(stems(self.title, self.language))
+        for stem in sorted(own & self._with_stem.keys()):
             total += (weight := np.log((1 + len(self.texts)) / len(self._with_stem[stem])) ** 2)
             shared[self._with_stem[stem]] += weight
         return shared / (total or 1)
@@ -60,6 +61,11 @@ class Corpus:
     @cached_property
     def sizes(self) -> np.ndarray:
         return np.array([len(each) for each in self.voices])
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The logarithm of each sentence's number of words, as a multiple of a dozen."""
+        return np.log(np.clip(list(map(word_count, self.texts)), 2, 48) / 12)
 
     @cached_property
     def _names(self) -> Names:

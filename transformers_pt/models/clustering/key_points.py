@@ -1,8 +1,9 @@
 """Key point analysis: group the sentences, give each group a headline, and keep those that match it."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -37,6 +38,7 @@ _MAY_LEAN = re.compile(
 )
 _LEANING_COST = 0.15
 _MOST_WORDS = 45
+_CLEAR = 0.65  # a sentence that stands alone with this probability loses nothing
 #: The least probability that a headline stands alone. A whole comment has no sentence before it to lean on.
 _STANDS_ALONE, _WHOLE_STANDS_ALONE = 0.3, 0.15
 
@@ -134,11 +136,21 @@ class Finder:
         headed: dict[int, Group] = {}
         while some := waiting[: most - len(headed)]:
             del waiting[: len(some)]
-            clarity = self._clarity([at for _, rivals in some for at in rivals])
-            for group, rivals in some:
-                if worth := {at: own + clarity[at] for at, own in rivals.items() if at in clarity}:
-                    headed[max(worth, key=worth.__getitem__)] = group
+            headlines = self._headlines([rivals for _, rivals in some])
+            headed |= {at: some[number][0] for number, at in headlines.items()}
         return headed
+
+    def _headlines(self, rivals: Sequence[dict[int, float]]) -> dict[int, int]:
+        """By a group's number, its best rival that stands alone. One that cannot win is not read."""
+        waiting = [sorted(own, key=own.__getitem__, reverse=True) for own in rivals]
+        best, worth = dict[int, int](), [-np.inf] * len(rivals)
+        while asked := {
+            n: own.pop(0) for n, own in enumerate(waiting) if own and rivals[n][own[0]] > worth[n]
+        }:
+            for (n, at), clarity in zip(asked.items(), self._clarity(list(asked.values())), strict=True):
+                if rivals[n][at] + clarity > worth[n]:
+                    best[n], worth[n] = at, rivals[n][at] + clarity
+        return dict(sorted(best.items()))
 
     def _rivals(self, group: Group, centralities: np.ndarray) -> dict[int, float]:
         """The most central of the sentences that may head it."""
@@ -153,14 +165,15 @@ class Finder:
         }
         return {at: -cost - shut_out[at] for cost, at in worth[:_RIVALS]}
 
-    def _clarity(self, positions: Sequence[int]) -> dict[int, float]:
-        """What its standing alone adds to each sentence's worth, for those where it is enough."""
+    def _clarity(self, positions: Sequence[int]) -> list[float]:
+        """What standing alone adds to each sentence's worth: from 0 down, and minus infinity if it fails."""
         chances = self.matcher.model.headlines([self.corpus.texts[at] for at in positions], self.corpus.title)
-        return {
-            at: _CLARITY * np.log(chance)
-            for at, chance in zip(positions, chances, strict=True)
+        return [
+            _CLARITY * np.log(min(1, chance / _CLEAR))
             if self._is_answer(at) or chance >= (_WHOLE_STANDS_ALONE if at in self.whole else _STANDS_ALONE)
-        }
+            else -np.inf
+            for at, chance in zip(positions, chances, strict=True)
+        ]
 
     def _says_something(self, at: int) -> bool:
         """Whether it is of a headline's length, and says more than yes or no to the title."""
@@ -174,24 +187,26 @@ class Finder:
 
     def _merged(self, earlier: dict[int, Group], later: dict[int, Group]) -> dict[int, Group]:
         """A group whose headline restates an earlier one's joins that group. No text heads both sides."""
-        corpus, kept = self.corpus, dict(earlier)
+        texts, kept, joined = self.corpus.texts, dict(earlier), dict[int, int]()
+        pairs = list(self._neighbours(earlier, later))
+        for _ in range(2):  # each must match the other
+            odds = self.matcher.log_odds([(one, texts[other]) for one, other in pairs])
+            pairs = [(other, one) for one, other in compress(pairs, odds > _SAME)]
         for own, group in later.items():
-            cosines = {
-                at: self._centre(other) @ self._centre(group)
-                for at, other in kept.items()
-                if corpus.sides[at] * corpus.sides[own] >= 0
-            }
-            near = [
-                at for at in sorted(cosines, key=lambda at: -cosines[at])[:_CHOICES] if cosines[at] > _NEAR
-            ]
-            into = next((at for at in near if self._are_same(own, at)), own)
-            if into != own or all(corpus.texts[at] != corpus.texts[own] for at in kept):
+            into = joined[own] = next((joined.get(other, other) for one, other in pairs if one == own), own)
+            if into in kept or all(texts[at] != texts[into] for at in kept):
                 kept[into] = kept.get(into, []) + group
         return kept
 
-    def _are_same(self, one: int, other: int) -> bool:
-        pairs = ((one, self.corpus.texts[other]), (other, self.corpus.texts[one]))
-        return all(self.matcher.log_odds([pair])[0] > _SAME for pair in pairs)
+    def _neighbours(self, earlier: dict[int, Group], later: dict[int, Group]) -> Iterator[tuple[int, int]]:
+        """Each later group's headline, with those of the nearest groups before it on its side."""
+        sides, centres = self.corpus.sides, {at: self._centre(group) for at, group in earlier.items()}
+        for own, group in later.items():
+            centre = self._centre(group)
+            cosines = {at: other @ centre for at, other in centres.items() if sides[at] * sides[own] >= 0}
+            nearest = sorted(cosines, key=lambda at: -cosines[at])[:_CHOICES]
+            yield from ((own, at) for at in nearest if cosines[at] > _NEAR)
+            centres[own] = centre
 
     def _centre(self, group: Group) -> np.ndarray:
         return unit(np.sqrt(self.corpus.sizes[group]) @ self.corpus.vectors[group])

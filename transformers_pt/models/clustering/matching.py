@@ -21,23 +21,23 @@ from transformers_pt.text.words import words
 #: A score from 0 to 1, by a sentence's position.
 Members = dict[int, float]
 
-# The next three groups of constants were set near to fits on development data. To fit them again, run
-# `experiments/key_points.py --split dev --only weights`.
-#: The model's log-odds as expected from nearness and shared words, before it has read anything.
-_EXPECTED = np.array([6.4, 0.9, -3.4])
+# The next three groups of constants start from the fit that `experiments/key_points.py --split dev --only
+# weights` prints. The variances were then raised on development data, as a bolder search finds more.
+#: The model's log-odds as expected from nearness, shared words and length, before it has read anything.
+_EXPECTED = np.array([6.3, 1.0, 0.6, -2.2])
 #: How much the model's answers vary: by point, along any direction, and among close neighbours.
-_VARIANCES = (0.45, 2.2, 1.9)
+_VARIANCES = (0.4, 3.0, 3.3)
 #: A score's log-odds, from the model's and from those features. It is too ready to match vague texts.
-_MODEL, _SCORED = 0.5, np.array([2.6, 0.8, -1.9])
-_SIDE = 0.5  # for a comment on the point's side
-_SHARPNESS, _NOISE = 3, 0.05
+_MODEL, _SCORED = 0.5, np.array([3.0, 0.5, 0.0, -1.55])
+_SIDE = 0.35  # for a comment on the point's side
+_SHARPNESS, _NOISE = 5, 0.05
 _CERTAIN, _MOST_TAUGHT = 20.0, 6.0  # log-odds
-_WORDING = 3  # a wording counts as this many members
+_WORDING = 3  # a wording counts as this many examples
 #: A sentence this near to an example is read beside it too.
 _LIKE_EXAMPLE = 0.2
 _ROUND, _CANDIDATES = 4, 1000  # sentences that are read at a time, and that they are picked from
 #: A sentence is worth reading if it is this likely to be on the wrong side of the threshold. Any member is.
-_SETTLED = 0.12
+_SETTLED = 0.06
 _LEAST = 0.1  # the cosine that a sentence needs, unless the model has read it
 _NEAR_MISS = 0.3  # the share of the threshold that a near miss reaches
 
@@ -99,7 +99,9 @@ class Search:
         #: By a sentence's position, the model's log-odds.
         self.answers: dict[int, float] = {}
         self._examples = np.reshape(list(point.examples.values()), (-1, len(point.vector)))
-        self._anchor = _WORDING * point.vector + self._examples.sum(axis=0)
+        centre = unit(_WORDING * point.vector + self._examples.sum(axis=0))
+        poles = np.vstack([centre, self._examples]).astype(np.float32)
+        self._near = (corpus.vectors @ poles.T).max(axis=1).astype(np.float16)
         self._open = np.flatnonzero(point.is_open & (corpus.sides * point.side >= 0))
         self._shared = corpus.shared_words(point.wording).astype(np.float16)
         self._candidates = self._sample()
@@ -129,27 +131,14 @@ class Search:
 
     def scores(self) -> Members:
         least = _NEAR_MISS * self.point.threshold
-        poles = np.vstack([unit(self._centre()[0]), self._examples]).astype(np.float32)
-        is_near = (self.corpus.vectors @ poles.T).max(axis=1)[self._open] > _LEAST
-        among = self._open[is_near | np.isin(self._open, list(self.answers))]
+        among = self._open[(self._near[self._open] > _LEAST) | np.isin(self._open, list(self.answers))]
         scores = sigmoid(self._estimate(among)[0])
         return dict(zip(among[scores >= least].tolist(), scores[scores >= least].tolist(), strict=True))
 
     def features(self, among: np.ndarray) -> np.ndarray:
-        """Each sentence's nearness to the point, its share of the point's words, and 1.
-
-        The confirmed members show how else the point is put. None of them vouches for itself.
-        """
-        (centre, weights), vectors = self._centre(), self.corpus.vectors[among]
-        near = vectors @ unit(centre).astype(np.float32)
-        for row in np.flatnonzero(np.isin(among, list(weights))):
-            near[row] = vectors[row] @ unit(centre - weights[among[row]] * vectors[row])
-        near = np.column_stack([near, vectors @ self._examples.T]).max(axis=1)
-        return np.column_stack([near, self._shared[among], np.ones(len(among))])
-
-    def _centre(self) -> tuple[np.ndarray, Members]:
-        weights = {at: float(sigmoid(np.array(odds - 1))) for at, odds in self.answers.items() if odds > 0}
-        return self._anchor + np.array(list(weights.values())) @ self.corpus.vectors[list(weights)], weights
+        """Each sentence's nearness to the point, its share of the point's words, its length, and 1."""
+        known = self._near, self._shared, self.corpus.lengths
+        return np.column_stack([*(each[among] for each in known), np.ones(len(among))])
 
     def _estimate(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log-odds of each score, and their standard deviation."""
@@ -167,7 +156,7 @@ class Search:
 
     def _lean(self) -> float:
         """The point's side or, if it has none, how far its confirmed members lean to one."""
-        weights = self._centre()[1]
+        weights = {at: float(sigmoid(np.array(odds - 1))) for at, odds in self.answers.items() if odds > 0}
         lead = sum(weight * self.corpus.sides[at] for at, weight in weights.items())
         return self.point.side or lead / (1 + sum(weights.values()))
 
@@ -175,9 +164,7 @@ class Search:
         """Of very many sentences, the nearest, ever fewer of the rest, and those that most people wrote."""
         if len(self._open) <= _CANDIDATES:
             return self._open
-        order = np.argsort(
-            -(self.corpus.vectors @ self._anchor.astype(np.float32))[self._open], kind="stable"
-        )
+        order = np.argsort(-self._near[self._open], kind="stable")
         ranks = np.unique(np.geomspace(1, len(order), _CANDIDATES).astype(int) - 1)
         common = np.argsort(-self.corpus.sizes[self._open], kind="stable")[: _CANDIDATES // 10]
         return self._open[np.union1d(order[ranks], common)]

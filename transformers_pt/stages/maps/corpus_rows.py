@@ -5,10 +5,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from transformers_pt.core.labels import SIGNS
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.clustering.neighbourhood import set_apart
-from transformers_pt.models.subjects.small_talk import NO_HEADLINES
+from transformers_pt.models.subjects.small_talk import SMALL_TALK
+from transformers_pt.models.theme_layer import theme_layer
 from transformers_pt.stages.maps.comment_stance import REPLIES
 from transformers_pt.stages.maps.labeller import encoded
 from transformers_pt.text.capitals import caseless
@@ -16,9 +18,9 @@ from transformers_pt.text.claims import claim
 from transformers_pt.text.fragments import Question
 from transformers_pt.text.names import Users
 
-SIGNS = {"pro": 1, "con": -1}
 _REPLIES_ON_CLAIM = 0.8  # of the comments that get a side with a reply tree, the share in `cmv` that take one
-_SMALL_TALK = 0.6  # the cosine to a stock remark
+_THEMATIC = 0.6  # the theme layer's strength, since a point is narrower than a theme
+_LIKE_SMALL_TALK = 0.6  # the cosine to a stock remark
 
 
 class CorpusRows:
@@ -39,14 +41,16 @@ class CorpusRows:
         vectors, subject = encoded(rows.iloc[first].assign(query=title), found.encoder)
         if are_none.any():
             vectors[self.number[are_none.idxmax()]] = found.encoder.encode([question.none])[0]
-        self._apart = set_apart(vectors, subject)
+        layer = theme_layer(found, _THEMATIC)
+        apart = set_apart(vectors := layer(vectors), layer(subject[None])[0])
+        self._apart = lambda plain: apart(layer(plain))
         voices = [set[str]() for _ in first]
         for at, voice in zip(self.number, _voices(rows), strict=True):
             voices[at].add(voice)
         on_claim = _REPLIES_ON_CLAIM if REPLIES in set(rows.get("evidence", ())) else 1
         self.corpus = Corpus(
             texts.iloc[first].tolist(),
-            self._apart(vectors),
+            apart(vectors),
             sides.to_numpy()[first],
             voices,
             title,
@@ -66,8 +70,8 @@ class CorpusRows:
 
     def barred(self) -> set[int]:
         """Small talk, what addresses a user, and items that go on from another."""
-        remarks = self._apart(self._encoder.encode(NO_HEADLINES))
-        are_remarks = (self.corpus.vectors @ remarks.T).max(axis=1) >= _SMALL_TALK
+        remarks = self._apart(self._encoder.encode(SMALL_TALK))
+        are_remarks = (self.corpus.vectors @ remarks.T).max(axis=1) >= _LIKE_SMALL_TALK
         users = Users(self._rows["author"].dropna().astype(str) if "author" in self._rows else ())
         stand_alone = set(self.number[self._leads == ""].tolist())
         return {

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from transformers_pt.core.labels import SIGNS
 from transformers_pt.models.bundle import Models, bundle
 from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.clustering.key_points import Finder
 from transformers_pt.models.clustering.matching import Effort, Matcher, Members, Sought
 from transformers_pt.models.points_model import points_model
 from transformers_pt.stages.base import Stage, check_range
-from transformers_pt.stages.maps.corpus_rows import SIGNS, CorpusRows
+from transformers_pt.stages.maps.corpus_rows import CorpusRows
 from transformers_pt.stages.maps.labeller import claims
 from transformers_pt.text.capitals import caseless
 from transformers_pt.text.claims import is_yes_or_no
@@ -21,13 +22,13 @@ from transformers_pt.text.fragments import may_be_topic
 _SIDES = {1: "pro", -1: "con", 0: "unclear"}
 #: The score that a found point's member needs. The points of one side lie closer together than those of an
 #: open question, where people who code the answers draw wider lines.
-_IN_DEBATE, _WITHOUT_SIDES = 0.5, 0.28
+_IN_DEBATE, _WITHOUT_SIDES = 0.55, 0.38
 #: The multilingual model's scores run high. This was set by reading German conversations, not on labels.
 _MULTILINGUAL = 0.15
-#: And a given point's. The model learnt to match statements, and is slow to accept the name of a topic.
-_OF_STATEMENT, _OF_TOPIC = 0.4, 0.2
+#: And a given point's. People who code answers put more under the name of a topic than under a statement.
+_OF_STATEMENT, _OF_TOPIC = 0.47, 0.36
 #: Given points are few, and their members may be put quite differently, so each is searched for longer.
-_FOUND_EFFORT, _GIVEN_EFFORT = Effort(2, 2.5, 48), Effort(16, 4, 96)
+_FOUND_EFFORT, _GIVEN_EFFORT = Effort(2, 1.5, 32), Effort(20, 4, 96)
 _NEAR_MISSES = 100  # that a point keeps, beyond as many as it has members
 _ADDS = ["cluster", "point", "centrality"]
 
