@@ -29,7 +29,8 @@ from transformers_pt.models.points_model import (
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.onnx_graph import OnnxGraph
 from transformers_pt.models.runtime.onnx_sessions import session
-from transformers_pt.training.points import fitting, stances, third_pass
+from transformers_pt.models.runtime.weights import Weights
+from transformers_pt.training.points import calibration, fitting, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 
@@ -132,6 +133,23 @@ def test_the_third_pass_reads_a_theme_beside_its_own_answers_and_others(monkeypa
     for wording, expected in {"Fares are too high.": [1, 1, 0], "Drivers": [0, 1, 0]}.items():
         taught = {each.pair: each.yes for each in examples}
         assert [taught[match_pair(text, wording)] for text in answers] == expected
+
+
+def test_the_third_pass_is_made_as_sure_of_sides_as_its_start(monkeypatch):
+    states = np.random.default_rng(0).normal(size=(50, 4))
+    weight = np.random.default_rng(1).normal(size=(len(OUTPUTS), 4))
+
+    def logits(model, _):
+        return states @ model.weights.arrays["output.weight"].T + model.weights.arrays["output.bias"]
+
+    monkeypatch.setattr(PointsModel, "_logits", logits)
+    start, surer = (
+        Weights({"output.weight": scale * weight, "output.bias": bias}, {"model": BASE, "data": ""}, "")
+        for scale, bias in ((1, np.zeros(len(OUTPUTS))), (2, np.arange(len(OUTPUTS), dtype=float)))
+    )
+    calmed = PointsModel(calibration.as_sure_as(start, surer, []))
+    np.testing.assert_allclose(calmed.stances([]), PointsModel(start).stances([]), atol=1e-3)
+    np.testing.assert_array_equal(calmed.matches([]), PointsModel(surer).matches([]))
 
 
 def test_the_third_pass_needs_the_second(tmp_path):

@@ -23,7 +23,7 @@ from transformers_pt.models.runtime.acceleration import has_bfloat16, precision
 from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.adapter import adapt, descend
-from transformers_pt.training.points import headlines, matches, second_pass, stances, third_pass
+from transformers_pt.training.points import calibration, headlines, matches, second_pass, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 logger = logging.getLogger(__name__)
@@ -70,7 +70,11 @@ def train(
         examples = _within(tokens, examples, Checkpoint(base), random)
     if other_languages:
         examples += second_pass.in_other_languages(random)
-    return fit(examples, out, base=base, data=data, layers=layers, start=first, seed=seed)
+    card = fit(examples, out, base=base, data=data, layers=layers, start=first, seed=seed)
+    if first and themes:
+        fitted, pairs = weights.load(out, points_model.KIND), calibration.unseen_pairs(Random(seed))
+        weights.save(out, points_model.KIND, calibration.as_sure_as(first, fitted, pairs).arrays, card)
+    return card
 
 
 def _within(budget: int, examples: list[Example], checkpoint: Checkpoint, random: Random) -> list[Example]:
