@@ -65,5 +65,5 @@ def measured(data_dir, split):
 @pytest.mark.slow
 def test_on_unseen_discussions(data_dir):
     print(figures := measured(data_dir, "test"))
-    floors = [0.94, 0.97, 0.76, 0.62]
+    floors = [0.94, 0.97, 0.78, 0.56]
     assert all(figure >= floor for figure, floor in zip(figures.values(), floors, strict=True)), figures

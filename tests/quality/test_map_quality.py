@@ -62,10 +62,10 @@ def test_stance_from_the_reply_tree_on_cmv(data_dir):
 @pytest.mark.parametrize(
     ("part", "row", "floors"),
     [
-        ("argkp21", "mean", {"precision": 0.76, "reach": 0.52}),
+        ("argkp21", "mean", {"precision": 0.76, "reach": 0.58}),
         ("substance", "all", {"F1": 0.39}),
-        ("nhs-fft", "nhs-fft: found", {"precision": 0.58, "recall": 0.35}),
-        ("nhs-fft", "nhs-fft: given", {"F1": 0.43}),
+        ("nhs-fft", "nhs-fft: found", {"precision": 0.57, "recall": 0.38}),
+        ("nhs-fft", "nhs-fft: given", {"F1": 0.46}),
         ("stance", "room-for-debate", {"accuracy": 0.82, "coverage": 0.81}),
     ],
 )

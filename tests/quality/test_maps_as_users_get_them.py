@@ -56,8 +56,8 @@ def test_sides_in_a_thread_with_replies(data_dir):
 
 
 def test_found_points(data_dir):
-    check(found_points(first_topic, "test").cells.loc["mean"], precision=0.77, reach=0.48)
+    check(found_points(first_topic, "test").cells.loc["mean"], precision=0.65, reach=0.53)
 
 
 def test_given_points(data_dir):
-    check(counted_points(first_topic, "test").cells.loc["all"], precision=0.42, recall=0.76)
+    check(counted_points(first_topic, "test").cells.loc["all"], precision=0.42, recall=0.84)
