@@ -26,11 +26,11 @@ from transformers_pt.models.points_model import (
     tokenize,
     tokenizer_of,
 )
+from transformers_pt.models.runtime import weights
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.models.runtime.onnx_graph import OnnxGraph
 from transformers_pt.models.runtime.onnx_sessions import session
-from transformers_pt.models.runtime.weights import Weights
-from transformers_pt.training.points import calibration, fitting, stances, third_pass
+from transformers_pt.training.points import fitting, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 
@@ -65,11 +65,11 @@ def test_eight_bits_are_near_transformers_and_do_not_depend_on_the_batch(tiny, l
 
 
 def test_the_largest_inputs_do_not_overflow_with_rounded_weights():
-    weights, _ = rounded(np.random.default_rng(0).uniform(-1, 1, (64, 64)))
+    whole, _ = rounded(np.random.default_rng(0).uniform(-1, 1, (64, 64)))
     graph, one = OnnxGraph({"x": (np.uint8, [8, 64])}), np.float32(1)
-    model = graph.serialized([graph.node("MatMulIntegerToFloat", "x", weights, one, one)])
+    model = graph.serialized([graph.node("MatMulIntegerToFloat", "x", whole, one, one)])
     (products,) = session(model).run(None, {"x": np.full((8, 64), 255, np.uint8)})
-    assert (products == 255 * weights.sum(axis=0)).all()
+    assert (products == 255 * whole.sum(axis=0)).all()
 
 
 @pytest.mark.real_models
@@ -135,21 +135,15 @@ def test_the_third_pass_reads_a_theme_beside_its_own_answers_and_others(monkeypa
         assert [taught[match_pair(text, wording)] for text in answers] == expected
 
 
-def test_the_third_pass_is_made_as_sure_of_sides_as_its_start(monkeypatch):
-    states = np.random.default_rng(0).normal(size=(50, 4))
-    weight = np.random.default_rng(1).normal(size=(len(OUTPUTS), 4))
-
-    def logits(model, _):
-        return states @ model.weights.arrays["output.weight"].T + model.weights.arrays["output.bias"]
-
-    monkeypatch.setattr(PointsModel, "_logits", logits)
-    start, surer = (
-        Weights({"output.weight": scale * weight, "output.bias": bias}, {"model": BASE, "data": ""}, "")
-        for scale, bias in ((1, np.zeros(len(OUTPUTS))), (2, np.arange(len(OUTPUTS), dtype=float)))
-    )
-    calmed = PointsModel(calibration.as_sure_as(start, surer, []))
-    np.testing.assert_allclose(calmed.stances([]), PointsModel(start).stances([]), atol=1e-3)
-    np.testing.assert_array_equal(calmed.matches([]), PointsModel(surer).matches([]))
+def test_after_the_third_pass_the_earlier_adapter_still_reads_the_sides(tmp_path, monkeypatch):
+    monkeypatch.setattr(PointsModel, "_logits", lambda model, _: model.weights.arrays["output.bias"][None])
+    second, third = tmp_path / "second.safetensors", tmp_path / "points.safetensors"
+    for path, bias in ((second, [9.0, 0, 0, 1, 0, 0]), (third, [0.0, 9, 0, 2, 0, 0])):
+        weights.save(path, "points", {"output.bias": np.array(bias)}, {"model": BASE, "data": ""})
+    fitting.keep_sides(weights.load(second, "points"), third)
+    model = points_model(tmp_path)
+    assert model.stances([("A text.", "A claim.")]).argmax() == OUTPUTS.index("pro")
+    assert model.matches([("A text.", "A point.")]) == [2]
 
 
 def test_the_third_pass_needs_the_second(tmp_path):

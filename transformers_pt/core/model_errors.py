@@ -52,7 +52,7 @@ ERRORS = {
     "given frame": Errors(Margin(0.37, 0.1), Margin(0.18, 0.08), 0.8, 1.6),
     "given point": Errors(Margin(0.04, 0.34), Margin(0.09, 0.04), 0.7, 1.5),
     "given subject": Errors(Margin(0.04, 0.22), Margin(0.18, 0.04), 0.9, 1.5),
-    "point": Errors(Margin(0.04, 0.2), Margin(0.18, 0.04), 1.3, 1.5),
-    "stance": Errors(Margin(0.08, 0.1), Margin(0.1, 0.04), 1.0, 1.5),
+    "point": Errors(Margin(0.04, 0.18), Margin(0.16, 0.04), 1.3, 1.5),
+    "stance": Errors(Margin(0.04, 0.1), Margin(0.04, 0.04), 1.0, 1.5),
     "subject": Errors(Margin(0.04, 0.18), Margin(0.04, 0.32), 1.1, 1.5),
 }

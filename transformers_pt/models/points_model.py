@@ -31,6 +31,9 @@ BASE = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 STANCES = ("pro", "con", "none")
 #: The model's outputs. The first three compete, and each of the others is a yes or no.
 OUTPUTS = (*STANCES, "match", "headline", "claim")
+#: A file may hold a second adapter, which reads the stances. This starts the names of its arrays, and is the
+#: key of its checksum in the card.
+SIDES = "sides."
 
 _FIRST, _LAST, _SECOND = 140, 50, 60  # tokens read of a text's start and end, and of what it is held against
 _PARENT_WORDS = 30
@@ -67,7 +70,7 @@ class PointsModel:
 
     def stances(self, pairs: Sequence[Pair]) -> np.ndarray:
         """The probabilities of `STANCES`, a row for each `stance_pair`."""
-        return softmax(self._logits(pairs)[:, : len(STANCES)])
+        return softmax(self._of_sides._logits(pairs)[:, : len(STANCES)])
 
     def matches(self, pairs: Sequence[Pair]) -> np.ndarray:
         """For each sentence and point, the log-odds that the sentence makes the point."""
@@ -100,6 +103,10 @@ class PointsModel:
                 yield from zip(chain(*groups), chain.from_iterable(results), strict=True)
 
     @cached_property
+    def _of_sides(self) -> "PointsModel":
+        return PointsModel(of_sides(self.weights)) if SIDES in self.weights.card else self
+
+    @cached_property
     def _tokenizer(self) -> Any:
         return tokenizer_of(self.checkpoint)
 
@@ -113,6 +120,15 @@ class PointsModel:
 
         network = PointsNetwork(self.checkpoint, len(OUTPUTS), self.weights.arrays)
         return network.to("cuda" if has_cuda() else "cpu").logits
+
+
+def of_sides(weights: Weights) -> Weights:
+    """The adapter that reads stances: the second in the file, or its only one."""
+    card = dict(weights.card)
+    if not (checksum := card.pop(SIDES, None)):
+        return weights
+    arrays = {name.removeprefix(SIDES): x for name, x in weights.arrays.items() if name.startswith(SIDES)}
+    return Weights(arrays, card, checksum)
 
 
 def points_model(models: Models = None) -> PointsModel:

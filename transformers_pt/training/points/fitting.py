@@ -23,7 +23,7 @@ from transformers_pt.models.runtime.acceleration import has_bfloat16, precision
 from transformers_pt.models.runtime.batching import batches, best_device
 from transformers_pt.models.runtime.hub import Checkpoint
 from transformers_pt.training.adapter import adapt, descend
-from transformers_pt.training.points import calibration, headlines, matches, second_pass, stances, third_pass
+from transformers_pt.training.points import headlines, matches, second_pass, stances, third_pass
 from transformers_pt.training.points.example import Example
 
 logger = logging.getLogger(__name__)
@@ -65,16 +65,26 @@ def train(
         second = list(second_pass.examples(examples, encoder, random))
         examples = list(third_pass.examples(examples + second, encoder, random)) if themes else second
         base, data = first.card["model"], _SECOND_DATA
-        layers = sum(name.endswith(".project.up") for name in first.arrays)
+        layers = sum(name.endswith(".project.up") for name in points_model.of_sides(first).arrays)
     if tokens:
         examples = _within(tokens, examples, Checkpoint(base), random)
     if other_languages:
         examples += second_pass.in_other_languages(random)
     card = fit(examples, out, base=base, data=data, layers=layers, start=first, seed=seed)
     if first and themes:
-        fitted, pairs = weights.load(out, points_model.KIND), calibration.unseen_pairs(Random(seed))
-        weights.save(out, points_model.KIND, calibration.as_sure_as(first, fitted, pairs).arrays, card)
+        keep_sides(first, out)
     return card
+
+
+def keep_sides(start: weights.Weights, path: Path) -> None:
+    """Have the adapter at `path` leave sides to `start`.
+
+    The third pass costs up to 0.02 of accuracy on sides, although it reads stances again, and neither
+    calibrating it nor averaging the two adapters wins that back.
+    """
+    fitted, sides = weights.load(path, points_model.KIND), points_model.of_sides(start)
+    arrays = fitted.arrays | {points_model.SIDES + name: each for name, each in sides.arrays.items()}
+    weights.save(path, points_model.KIND, arrays, fitted.card | {points_model.SIDES: sides.checksum})
 
 
 def _within(budget: int, examples: list[Example], checkpoint: Checkpoint, random: Random) -> list[Example]:

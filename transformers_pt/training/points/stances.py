@@ -37,7 +37,7 @@ def examples(labelled: Sequence[Labelled], random: Random) -> Iterator[Example]:
     statements = _statements(random)
     for text, claim, stance in [
         *statements,
-        *some(of_labelled(labelled), 4000, random),
+        *some(_ours(labelled), 4000, random),
         *_members(labelled, random),
     ]:
         yield Example(stance_pair(text, _reworded(claim, random)), stance)
@@ -90,7 +90,7 @@ def _statements(random: Random) -> list[Row]:
     ]
 
 
-def of_labelled(labelled: Sequence[Labelled]) -> list[Row]:
+def _ours(labelled: Sequence[Labelled]) -> list[Row]:
     return [
         (clean_text(comment.text), claim, stances[comment.id])
         for each in labelled
