@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from transformers_pt.models.clustering import key_points
@@ -10,6 +11,8 @@ from transformers_pt.models.clustering.corpus import Corpus
 from transformers_pt.models.clustering.key_points import Finder
 from transformers_pt.models.clustering.matching import Effort, Matcher, Sought
 from transformers_pt.models.vectors import unit
+from transformers_pt.stages.maps.argument_sentences import ArgumentSentences
+from transformers_pt.stages.maps.corpus_rows import CorpusRows
 from transformers_pt.text.fragments import Question
 
 X, Y = [1.0, 0], [0, 1.0]
@@ -149,3 +152,13 @@ def test_one_word_heads_a_point_only_as_a_whole_answer_to_an_open_question():
     texts, asked = ["Parking", "The parking"], "What worries you?"
     assert headlines(texts, alone=0.05, whole=[0, 1], title=asked) == ["Parking"]
     assert headlines(texts, whole=[0, 1]) == headlines(texts, title=asked) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "sentences", "expected"),
+    [("Fares rise again", 3, True), ("Fares rise again", 1, False), ("What worries you?", 3, False)],
+)
+def test_long_comments_under_no_open_question_are_a_thread(title, sentences, expected):
+    comments = pd.DataFrame({"docno": ["a", "b"], "text": " ".join(FARES[:sentences])})
+    rows = ArgumentSentences()(comments.assign(qid="1", query=title))
+    assert CorpusRows(rows, None).is_thread() == expected

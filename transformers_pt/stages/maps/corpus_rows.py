@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import SeriesGroupBy
 
 from transformers_pt.core.labels import SIGNS
 from transformers_pt.models.bundle import Models, bundle
@@ -19,6 +20,7 @@ from transformers_pt.text.fragments import Question
 from transformers_pt.text.names import Users
 
 _REPLIES_ON_CLAIM = 0.8  # of the comments that get a side with a reply tree, the share in `cmv` that take one
+_AT_LENGTH = 2.3  # sentences a comment; the surveys that we developed on have under 2
 _THEMATIC = 0.6  # the theme layer's strength, since a point is narrower than a theme
 _LIKE_SMALL_TALK = 0.6  # the cosine to a stock remark
 
@@ -82,9 +84,16 @@ class CorpusRows:
 
     def whole(self) -> set[int]:
         """Those that are a whole comment, or an item of one that is a single list."""
-        comments = self._rows.get("comment", self._rows["docno"])
-        lengths = self._rows.get("sentence", self._rows["docno"]).groupby(comments).transform("nunique")
-        return set(self.number[lengths == 1].tolist())
+        return set(self.number[self._by_comment().transform("nunique") == 1].tolist())
+
+    def is_thread(self) -> bool:
+        """Whether people talk at length, and answer no open question."""
+        return not self.corpus.question.is_open and self._by_comment().nunique().mean() >= _AT_LENGTH
+
+    def _by_comment(self) -> SeriesGroupBy:
+        """The numbers of each comment's sentences."""
+        rows = self._rows
+        return rows.get("sentence", rows["docno"]).groupby(rows.get("comment", rows["docno"]))
 
 
 def _voices(rows: pd.DataFrame) -> pd.Series:

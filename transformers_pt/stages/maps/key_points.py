@@ -20,8 +20,8 @@ from transformers_pt.text.claims import is_yes_or_no
 from transformers_pt.text.fragments import may_be_topic
 
 _SIDES = {1: "pro", -1: "con", 0: "unclear"}
-#: The score that a found point's member needs. The points of one side lie closer together than those of an
-#: open question, where people who code the answers draw wider lines.
+#: The score that a found point's member needs. The points of one side, or of a thread, lie closer together
+#: than those of an open question, where people who code the answers draw wider lines.
 _IN_DEBATE, _WITHOUT_SIDES = 0.55, 0.38
 #: The multilingual model's scores run high. This was set by reading German conversations, not on labels.
 _MULTILINGUAL = 0.15
@@ -104,7 +104,7 @@ class KeyPoints(Stage):
     def _found(self, sentences: CorpusRows) -> list[_Point]:
         corpus, points = sentences.corpus, []
         is_closed = is_yes_or_no(corpus.title, corpus.language) and not corpus.question.is_open
-        usual = _IN_DEBATE if corpus.sides.any() or is_closed else _WITHOUT_SIDES
+        usual = _IN_DEBATE if corpus.sides.any() or is_closed or sentences.is_thread() else _WITHOUT_SIDES
         usual += _MULTILINGUAL * bundle(self.models).is_multilingual
         matcher = Matcher(corpus, points_model(self.models), _FOUND_EFFORT)
         threshold = usual if self.threshold is None else self.threshold
