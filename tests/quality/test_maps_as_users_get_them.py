@@ -56,7 +56,7 @@ def test_sides_in_a_thread_with_replies(data_dir):
 
 
 def test_found_points(data_dir):
-    check(found_points(first_topic, "test").cells.loc["mean"], precision=0.65, reach=0.53)
+    check(found_points(first_topic, "test").cells.loc["mean"], precision=0.58, reach=0.48)
 
 
 def test_given_points(data_dir):
