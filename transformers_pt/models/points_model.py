@@ -108,7 +108,7 @@ class PointsModel:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return tokenizer_of(self.checkpoint)
+        return _shared_tokenizer(self.weights.card["model"], self.checkpoint.fingerprint)
 
     @cached_property
     def _network(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -140,6 +140,12 @@ def points_model(models: Models = None) -> PointsModel:
 @lru_cache(maxsize=1)
 def _loaded(path: Path, _modified: int) -> PointsModel:
     return PointsModel(load(path, KIND))
+
+
+@lru_cache(maxsize=1)
+def _shared_tokenizer(model: str, _fingerprint: str) -> Any:
+    """Both adapters of a file use the same one, which is large."""
+    return tokenizer_of(Checkpoint(model))
 
 
 def tokenizer_of(checkpoint: Checkpoint) -> Any:
