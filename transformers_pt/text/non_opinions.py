@@ -7,9 +7,9 @@ from transformers_pt.text.words import words
 NON_ANSWER = "non-answer"
 
 # These are matched against lower-case words with single spaces, so "N/A." is "n a".
-# Each Chinese or Japanese character is a word.
 #: What a survey tool writes where nothing was answered.
 BLANK = r"n ?a|nan|null|no (?:answer|response)|not answered|(?:left )?blank|skipped|missing"
+# Each Chinese or Japanese character is a word.
 _ELSEWHERE = "|".join(
     [
         r"keine(?: (?:weiteren )?(?:angaben?|ahnung|meinung|anmerkungen?|vorschläge))|k a|kein kommentar",

@@ -19,7 +19,7 @@ from transformers_pt.models.runtime import weights
 from transformers_pt.training.loop import Descent
 from transformers_pt.training.points.example import some
 
-_DATA = "argkp21, iam, our model-labelled points, and our model-written debates and coded answers"
+_DATA = "argkp21, iam, perspectrum, our model-labelled points and our model-written debates and answers"
 _WIDTH, _EPOCHS, _SETS_A_STEP, _TEXTS = 768, 5, 4, 120
 _WIDENING_RATE, _NARROWING_RATE = 1e-2, 1e-4
 _MIXED, _TOPICS, _OF_TOPIC = 1200, 8, 6
